@@ -1,0 +1,44 @@
+/** Consecutive frames from a detector. The arrays are equally long, and the caller may keep them. */
+export interface Frames {
+  /** Higher means overlap, whatever the input's level. */
+  overlap: Float32Array;
+  /** From 0 to 1; somebody speaks from 0.5 up. */
+  speech: Float32Array;
+  /** How active each of the detector's `speakers` is, in their order. */
+  activity?: Float32Array[];
+}
+
+/**
+ * Turns mono samples into frame scores. Any chunking gives the same frames. Frame i covers [i · step, (i + 1) · step),
+ * and after `flush` there are ceil(duration / step) of them.
+ */
+export interface Detector {
+  /** The rate that `push` expects, in Hz. */
+  readonly sampleRate: number;
+  /** Seconds a frame. */
+  readonly step: number;
+  /** Seconds of audio past a frame's end that are needed before the frame comes out. */
+  readonly lookAhead: number;
+  /** The score from which a frame is overlap, unless the user says otherwise. */
+  readonly threshold: number;
+  /** The voices that the detector can tell apart, if any. */
+  readonly speakers?: readonly string[];
+  push(samples: Float32Array): Frames;
+  flush(): Frames;
+}
+
+/** A stored file's contents, with the name that errors give it. */
+export interface StoredFile {
+  name: string;
+  bytes: Uint8Array;
+}
+
+export interface DetectorOptions {
+  /** For `neural`: a bundled model's name, or weights from the trainer. */
+  model?: string | StoredFile;
+  /** For the CNMF methods: the enrolled speakers. */
+  bases?: StoredFile;
+}
+
+/** Reads and checks what a method needs once, and then makes a fresh detector for each recording or channel. */
+export type Method = (options: DetectorOptions) => Promise<() => Detector>;

@@ -1,0 +1,18 @@
+/** A fault in a recording or another input. The message is one line that names the input and the cause. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+  /** The file's name, as the caller gave it. */
+  readonly input: string;
+  readonly reason: string;
+
+  constructor(input: string, reason: string, options?: ErrorOptions) {
+    super(`${input}: ${reason}`, options);
+    this.input = input;
+    this.reason = reason;
+  }
+}
+
+/** Options that are out of range or do not go together. */
+export class UsageError extends Error {
+  override readonly name = 'UsageError';
+}
