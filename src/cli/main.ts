@@ -1,6 +1,35 @@
 #!/usr/bin/env node
-import { Command } from 'commander';
+// Each command's file declares its options and imports the code that does the work inside its action, with
+// `await import(…)`, so that starting one command loads none of the others.
+import { constants } from 'node:os';
+import { Command, CommanderError } from 'commander';
+import packageJson from '../../package.json' with { type: 'json' };
+import { explainSystemError } from '../io/system-errors.ts';
+import { addDetectCommand } from './detect.ts';
+import { EXIT_WRONG_USAGE, reportFailure } from './failure.ts';
 
-const program = new Command('overtalk').description('Find where people talk over each other in a recording.');
+const program = new Command('overtalk')
+  .description('Find where people talk over each other in a recording.')
+  .version(packageJson.version)
+  .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'overtalk:')) })
+  .exitOverride();
 
-await program.parseAsync();
+addDetectCommand(program);
+
+// Leaving through `exit` removes unfinished files, which a signal's default action would leave behind.
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
+  process.once(signal, () => process.exit(128 + constants.signals[signal]));
+}
+
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  // A reader such as `head` closes the pipe when it has seen enough.
+  if (error.code !== 'EPIPE') reportFailure(explainSystemError('standard output', error));
+  process.exit();
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : EXIT_WRONG_USAGE;
+  else reportFailure(error);
+}

@@ -1,0 +1,22 @@
+// Parsers for option values, to be handed to commander.
+import { InvalidArgumentError } from 'commander';
+
+function numberParser(expected: string, isValid: (value: number) => boolean): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === '' ? Number.NaN : Number(text);
+    if (!Number.isFinite(value) || !isValid(value)) throw new InvalidArgumentError(`Expected ${expected}.`);
+    return value;
+  };
+}
+
+export const parseNumber = numberParser('a number', () => true);
+export const parseSeconds = numberParser('a number of seconds, 0 or more', (value) => value >= 0);
+export const parseCount = numberParser('a whole number, 1 or more', (value) => Number.isInteger(value) && value >= 1);
+export const parseWhole = numberParser('a whole number, 0 or more', (value) => Number.isInteger(value) && value >= 0);
+
+/** A share as a fraction or a percentage: 0.05 or 5%. */
+export function parseShare(text: string): number {
+  const whole = text.endsWith('%') ? 100 : 1;
+  const parse = numberParser('a share, such as 0.05 or 5%', (value) => value >= 0 && value <= whole);
+  return parse(text.replace(/%$/, '')) / whole;
+}

@@ -1,0 +1,67 @@
+import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
+import { basename, extname, join, resolve } from 'node:path';
+import { InputError } from '../errors.ts';
+
+const MEDIA_EXTENSIONS = new Set(
+  `3g2 3gp aac ac3 aif aifc aiff alac amr ape asf au avi awb bwf caf dts eac3 flac flv gsm m2ts m4a m4b m4v mka mkv mov
+   mp2 mp3 mp4 mpeg mpg mpga mts mxf nist oga ogg ogv opus rf64 snd sph spx ts tta vob w64 wav wave weba webm wma wmv wv`
+    .split(/\s+/)
+    .map((extension) => `.${extension}`),
+);
+
+export const hasMediaExtension = (path: string): boolean => MEDIA_EXTENSIONS.has(extname(path).toLowerCase());
+
+export interface InputFile {
+  path: string;
+  /** The path below the folder that was named, or the base name of a file that was named. */
+  relative: string;
+}
+
+/**
+ * The files that `paths` name, once each, in the order given. Folders are searched recursively, in an order that is
+ * the same on every machine, for the names that `accept` takes; hidden files are passed over. A path that cannot be
+ * read is kept, so that it fails in its turn and costs the others nothing.
+ */
+export function findInputs(paths: readonly string[], accept = hasMediaExtension): InputFile[] {
+  const files = new Map<string, InputFile>();
+  for (const named of paths) {
+    const found = isFolder(named) ? searchFolder(named, '', accept, []) : [{ path: named, relative: basename(named) }];
+    for (const file of found) {
+      const key = resolve(file.path);
+      if (!files.has(key)) files.set(key, file);
+    }
+  }
+  if (files.size === 0 && paths.length > 0) throw new InputError(paths.join(', '), 'no recordings in this folder');
+  return [...files.values()];
+}
+
+export function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function* searchFolder(
+  folder: string,
+  relative: string,
+  accept: (path: string) => boolean,
+  ancestors: readonly string[],
+): Generator<InputFile> {
+  let entries: Dirent[];
+  try {
+    entries = readdirSync(folder, { withFileTypes: true });
+  } catch {
+    yield { path: folder, relative };
+    return;
+  }
+  const real = realpathSync(folder);
+  if (ancestors.includes(real)) return;
+  for (const entry of entries.filter(({ name }) => !name.startsWith('.')).sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    const file = { path: join(folder, entry.name), relative: join(relative, entry.name) };
+    if (entry.isDirectory() || (entry.isSymbolicLink() && isFolder(file.path))) {
+      yield* searchFolder(file.path, file.relative, accept, [...ancestors, real]);
+    } else if (accept(file.path)) yield file;
+  }
+}

@@ -1,0 +1,18 @@
+import { getSystemErrorMap } from 'node:util';
+import { InputError } from '../errors.ts';
+
+/** Turns a failed system call into one line that names `path`, such as "out.csv: no space left on device". */
+export function explainSystemError(path: string, error: unknown): unknown {
+  const { errno } = error as NodeJS.ErrnoException;
+  const reason = errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1];
+  return reason ? new InputError(path, reason, { cause: error }) : error;
+}
+
+/** Runs file operations on `path`, and explains their failure. */
+export function withFile<T>(path: string, operation: () => T): T {
+  try {
+    return operation();
+  } catch (error) {
+    throw explainSystemError(path, error);
+  }
+}
