@@ -1,0 +1,61 @@
+// NIST's Rich Transcription Time Marked format:
+// type, recording, channel, start, duration, orthography, subtype, speaker, confidence, look-ahead.
+import { lengthOf, roundTime } from '../timeline/spans.ts';
+import type { Turn } from '../timeline/types.ts';
+import type { OutputFormat } from './format.ts';
+import { checkedSpan, groupByRecording, isDecimal, LineError, parseDecimal, parseLines } from './lines.ts';
+import { escapeWord, stemOf, unescapeWord } from './names.ts';
+import { regionsOf } from './regions.ts';
+
+const EXPECTED = 'SPEAKER recording channel start duration <NA> <NA> speaker';
+const OTHER_TYPES =
+  /^(SPKR-INFO|SEGMENT|NOSCORE|NO_RT_METADATA|LEXEME|NON-LEX|NON-SPEECH|FILLER|EDIT|IP|SU|CB|A\/P)\s/i;
+
+/** The turns of each recording. `file` is for errors. */
+export const readRttm = (text: string, file = 'RTTM'): Map<string, Turn[]> =>
+  groupByRecording(parseLines(text, file, { expected: EXPECTED, ignored: OTHER_TYPES, parse: parseTurn }));
+
+function parseTurn(line: string): [string, Turn] | undefined {
+  const fields = line.split(/\s+/);
+  if (fields[0].toUpperCase() !== 'SPEAKER' || !/\d/.test(line)) return undefined;
+  // Many tools leave spaces in names, so the times are found by their look, not by their column.
+  const at = fields.findIndex(
+    (field, index) => index >= 3 && isDecimal(field) && isDecimal(fields[index + 1]) && !isDecimal(fields[index + 2]),
+  );
+  if (at < 0 || fields.length < at + 5) throw new LineError(`expected ${EXPECTED}`);
+  const start = parseDecimal(fields[at]);
+  const span = checkedSpan(start, start + parseDecimal(fields[at + 1]));
+  const speaker = unescapeWord(speakerOf(fields.slice(at + 4)));
+  return [unescapeWord(fields.slice(1, at - 1).join(' ')), { ...span, speaker }];
+}
+
+/** The name, without the confidence and look-ahead that may follow it. */
+function speakerOf(words: string[]): string {
+  for (let dropped = 0; dropped < 2 && words.length > 1; dropped++) {
+    const last = words[words.length - 1];
+    // A whole number straight after a one-word name may be part of it, as in "Speaker 1".
+    if (/^<NA>$/i.test(last) || (isDecimal(last) && /[.,]/.test(last))) words.pop();
+  }
+  return words.join(' ');
+}
+
+export function writeRttm(id: string, turns: readonly Turn[]): string {
+  const line = ({ start, end, speaker }: Turn) => {
+    const rounded = { start: roundTime(start), end: roundTime(end) };
+    const times = `${rounded.start.toFixed(3)} ${lengthOf(rounded).toFixed(3)}`;
+    return `SPEAKER ${escapeWord(id)} 1 ${times} <NA> <NA> ${escapeWord(speaker)} <NA> <NA>\n`;
+  };
+  return turns.map(line).join('');
+}
+
+export const rttm: OutputFormat = {
+  title: 'RTTM',
+  extension: '.rttm',
+  mediaType: 'text/plain',
+  shareable: true,
+  write: (result, { regions, id = stemOf(result.file) } = {}) =>
+    writeRttm(
+      id,
+      regionsOf(result, regions).map(({ start, end, kind }) => ({ start, end, speaker: kind })),
+    ),
+};
