@@ -4,3 +4,7 @@
 export function heapBase(): usize {
   return __heap_base;
 }
+
+export { normaliseFrame, poolBands, replaceAndSum } from './features';
+export { powerSpectra } from './fft';
+export { lanesToRows } from './lanes';

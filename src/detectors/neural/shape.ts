@@ -1,0 +1,117 @@
+// What a network is apart from its weights, and which networks the engine can run.
+import { BANDS, PLANES } from './features.ts';
+
+/** A convolution over frequency and time. Every layer but the last ends in a ReLU. */
+export interface LayerShape {
+  inChannels: number;
+  outChannels: number;
+  /** The kernel's size in frequency. */
+  height: number;
+  /** In frequency. */
+  stride: number;
+  /** Zeros on each side in frequency. */
+  padding: number;
+  /** The kernel's size in time. The input is zero before the first step and after the last. */
+  taps: number;
+  dilation: number;
+  /** How many taps lie in the future: tap k reads step t + (k − (taps − 1 − ahead)) · dilation. */
+  ahead: number;
+  /** Whether the output is in + relu(conv(in)). */
+  residual: boolean;
+  /** The largest |output| seen in training, which sets the output's fixed-point scale. */
+  peak: number;
+}
+
+export interface ModelOf<L extends LayerShape> {
+  /** 10 ms frames that stack into one step of the network, as channel = frame · PLANES + plane. */
+  framesPerStep: 2 | 4;
+  /** The last gives the logits of nobody, one and several for each 20 ms, as channel = subframe · CLASSES + class. */
+  layers: L[];
+  /** An odd count of 20 ms frames over which the probabilities are averaged. */
+  smoothing: number;
+  /** overlap = sigmoid(slope · logit(p) + offset), after smoothing. */
+  calibration: { slope: number; offset: number };
+  threshold: number;
+  presets: { precision: number; recall: number };
+}
+
+export const CLASSES = 3;
+/** 10 ms feature frames in a 20 ms score frame. */
+export const FRAMES_PER_SCORE = 2;
+/** Hidden layers' widths are multiples of this. */
+export const CHANNEL_MULTIPLE = 16;
+
+const MAX_LAYERS = 64;
+const MAX_SMOOTHING = 255;
+const RANGES = {
+  inChannels: [1, 1024],
+  outChannels: [1, 1024],
+  height: [1, BANDS],
+  stride: [1, BANDS],
+  padding: [0, 16],
+  taps: [1, 16],
+  dilation: [1, 256],
+  ahead: [0, 15],
+} as const;
+
+/** Weights for each output channel. */
+export function kernelSize({ taps, height, inChannels }: LayerShape): number {
+  return taps * height * inChannels;
+}
+
+export function outputBands({ height, stride, padding }: LayerShape, inputBands: number): number {
+  return Math.floor((inputBands + 2 * padding - height) / stride) + 1;
+}
+
+/** Why the engine could not run this model, if there is a reason. The model may be any parsed JSON. */
+export function findFault(model: ModelOf<LayerShape>): string | undefined {
+  const { framesPerStep, layers, smoothing, calibration, threshold, presets } = model;
+  if (framesPerStep !== 2 && framesPerStep !== 4) return 'framesPerStep must be 2 or 4';
+  if (!isWithin(smoothing, 1, MAX_SMOOTHING) || smoothing % 2 === 0) {
+    return `smoothing must be an odd count up to ${MAX_SMOOTHING}`;
+  }
+  if (!(isPositive(calibration?.slope) && Number.isFinite(calibration.offset))) {
+    return 'calibration needs a positive slope and a finite offset';
+  }
+  if (![threshold, presets?.precision, presets?.recall].every((value) => isPositive(value) && value <= 1)) {
+    return 'the threshold and the presets must be above 0 and at most 1';
+  }
+  if (!Array.isArray(layers) || !isWithin(layers.length, 1, MAX_LAYERS))
+    return `there must be 1 to ${MAX_LAYERS} layers`;
+
+  let bands = BANDS;
+  let channels = framesPerStep * PLANES;
+  for (const [index, layer] of layers.entries()) {
+    const fault = findLayerFault(layer, bands, channels, index > 0 && index < layers.length - 1);
+    if (fault) return `layer ${index + 1} ${fault}`;
+    if (index < layers.length - 1 && layer.outChannels % CHANNEL_MULTIPLE !== 0) {
+      return `layer ${index + 1} must have a multiple of ${CHANNEL_MULTIPLE} output channels`;
+    }
+    bands = outputBands(layer, bands);
+    channels = layer.outChannels;
+  }
+  const logits = (CLASSES * framesPerStep) / FRAMES_PER_SCORE;
+  if (bands !== 1 || channels !== logits) return `the last layer must give one band of ${logits} channels`;
+}
+
+function findLayerFault(layer: LayerShape, bands: number, channels: number, isInner: boolean): string | undefined {
+  for (const [field, [low, high]] of Object.entries(RANGES)) {
+    if (!isWithin(layer?.[field as keyof typeof RANGES], low, high)) return `needs ${field} from ${low} to ${high}`;
+  }
+  if (!(Number.isFinite(layer.peak) && layer.peak >= 0)) return 'needs a peak of 0 or more';
+  if (layer.inChannels !== channels) return `takes ${layer.inChannels} channels but is given ${channels}`;
+  if (layer.ahead >= layer.taps) return 'has no tap on the present step';
+  if (layer.padding >= layer.height) return 'has padding as high as its kernel';
+  if (outputBands(layer, bands) < 1) return `is higher than its ${bands} bands`;
+  if (typeof layer.residual !== 'boolean') return 'needs residual to be true or false';
+  const keepsShape = layer.outChannels === channels && layer.stride === 1 && outputBands(layer, bands) === bands;
+  if (layer.residual && !(isInner && keepsShape)) return 'cannot be residual: it is first or last, or changes shape';
+}
+
+function isWithin(value: number, low: number, high: number): boolean {
+  return Number.isInteger(value) && value >= low && value <= high;
+}
+
+function isPositive(value: number): boolean {
+  return Number.isFinite(value) && value > 0;
+}

@@ -1,0 +1,21 @@
+// Moves between "a vector a row" and "a row a lane".
+
+/** Stores the transpose of the 4 × 4 matrix of 32-bit values with rows a, b, c and d, a row every `stride` bytes. */
+@inline
+export function storeTransposed(target: usize, stride: usize, a: v128, b: v128, c: v128, d: v128): void {
+  const abLow = i32x4.shuffle(a, b, 0, 4, 1, 5);
+  const cdLow = i32x4.shuffle(c, d, 0, 4, 1, 5);
+  const abHigh = i32x4.shuffle(a, b, 2, 6, 3, 7);
+  const cdHigh = i32x4.shuffle(c, d, 2, 6, 3, 7);
+  v128.store(target, i64x2.shuffle(abLow, cdLow, 0, 2));
+  v128.store(target + stride, i64x2.shuffle(abLow, cdLow, 1, 3));
+  v128.store(target + 2 * stride, i64x2.shuffle(abHigh, cdHigh, 0, 2));
+  v128.store(target + 3 * stride, i64x2.shuffle(abHigh, cdHigh, 1, 3));
+}
+
+/** Turns `length` vectors, a multiple of 4, into four rows of 32-bit values, `rowBytes` apart. */
+export function lanesToRows(vectors: usize, length: usize, rows: usize, rowBytes: usize): void {
+  for (const end = vectors + length * 16; vectors < end; vectors += 64, rows += 16) {
+    storeTransposed(rows, rowBytes, v128.load(vectors), v128.load(vectors, 16), v128.load(vectors, 32), v128.load(vectors, 48));
+  }
+}
