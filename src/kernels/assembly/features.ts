@@ -28,7 +28,8 @@ export function poolBands(power: usize, table: usize, bandCount: i32, bands: usi
  */
 export function replaceAndSum(values: usize, length: usize, index: usize, source: usize): f64 {
   store<f64>(values + index * 8, source ? f64(load<f32>(source)) : 0);
-  let even = f64x2.splat(0), odd = even;
+  let even = f64x2.splat(0),
+    odd = even;
   for (const end = values + length * 8; values < end; values += 32) {
     even = f64x2.add(even, v128.load(values));
     odd = f64x2.add(odd, v128.load(values, 16));
@@ -52,8 +53,11 @@ export function normaliseFrame(
   meanFrames: f32,
   planes: usize,
 ): void {
-  const gains = f32x4.splat(gain), floor = f32x4.splat(POWER_FLOOR), share = f32x4.splat(1 / meanFrames);
-  const slope = f32x4.splat(scale / 4), offset = f32x4.splat(scale);
+  const gains = f32x4.splat(gain),
+    floor = f32x4.splat(POWER_FLOOR),
+    share = f32x4.splat(1 / meanFrames);
+  const slope = f32x4.splat(scale / 4),
+    offset = f32x4.splat(scale);
   for (let at: usize = 0; at < bandCount * 4; at += 16) {
     const ratio = f32x4.pmax(floor, f32x4.add(f32x4.mul(v128.load(power + at), gains), floor));
     const level = roundToInteger(f32x4.add(f32x4.mul(logarithm(ratio), slope), offset));
@@ -67,14 +71,14 @@ export function normaliseFrame(
 }
 
 /** For |x| < 2²²: adding 1.5 · 2²³ leaves the nearest integer in the low bits. */
-@inline
+// @inline
 function roundToInteger(x: v128): v128 {
   const magic = f32x4.splat(12582912);
   return i32x4.sub(f32x4.add(x, magic), magic);
 }
 
 /** ln x = e ln 2 + 2 artanh((m − 1) / (m + 1)), where x = m · 2^e and m lies in [√½, √2). Good to 2e-6. */
-@inline
+// @inline
 function logarithm(x: v128): v128 {
   const one = f32x4.splat(1);
   const exponent = i32x4.shr_s(i32x4.sub(x, f32x4.splat(Mathf.SQRT1_2)), 23);

@@ -11,7 +11,14 @@ const ROOT_BYTES: usize = 8;
  * Writes 257 vectors of 4 · |X[k]|² for the frames that start at `samples` and every `hopBytes` after it.
  * `points` is 8 KiB of scratch space.
  */
-export function powerSpectra(samples: usize, hopBytes: usize, window: usize, roots: usize, points: usize, power: usize): void {
+export function powerSpectra(
+  samples: usize,
+  hopBytes: usize,
+  window: usize,
+  roots: usize,
+  points: usize,
+  power: usize,
+): void {
   applyWindow(samples, hopBytes, window, points);
   for (let span = POINTS / 4; span > 1; span /= 4) twiddledPass(points, roots, span);
   lastPass(points);
@@ -49,27 +56,38 @@ function lastPass(points: usize): void {
   }
 }
 
-@inline
+// @inline
 function butterfly(a: usize, gap: usize, roots: usize, turn: usize, twiddled: bool): void {
   const b = a + gap;
   const c = b + gap;
   const d = c + gap;
-  const aRe = v128.load(a), aIm = v128.load(a, 16), cRe = v128.load(c), cIm = v128.load(c, 16);
-  const evenSumRe = f32x4.add(aRe, cRe), evenSumIm = f32x4.add(aIm, cIm);
-  const evenGapRe = f32x4.sub(aRe, cRe), evenGapIm = f32x4.sub(aIm, cIm);
-  const bRe = v128.load(b), bIm = v128.load(b, 16), dRe = v128.load(d), dIm = v128.load(d, 16);
-  const oddSumRe = f32x4.add(bRe, dRe), oddSumIm = f32x4.add(bIm, dIm);
-  const oddGapRe = f32x4.sub(bRe, dRe), oddGapIm = f32x4.sub(bIm, dIm);
+  const aRe = v128.load(a),
+    aIm = v128.load(a, 16),
+    cRe = v128.load(c),
+    cIm = v128.load(c, 16);
+  const evenSumRe = f32x4.add(aRe, cRe),
+    evenSumIm = f32x4.add(aIm, cIm);
+  const evenGapRe = f32x4.sub(aRe, cRe),
+    evenGapIm = f32x4.sub(aIm, cIm);
+  const bRe = v128.load(b),
+    bIm = v128.load(b, 16),
+    dRe = v128.load(d),
+    dIm = v128.load(d, 16);
+  const oddSumRe = f32x4.add(bRe, dRe),
+    oddSumIm = f32x4.add(bIm, dIm);
+  const oddGapRe = f32x4.sub(bRe, dRe),
+    oddGapIm = f32x4.sub(bIm, dIm);
   storePoint(a, f32x4.add(evenSumRe, oddSumRe), f32x4.add(evenSumIm, oddSumIm), 0, false);
   storePoint(b, f32x4.add(evenGapRe, oddGapIm), f32x4.sub(evenGapIm, oddGapRe), roots + turn, twiddled);
   storePoint(c, f32x4.sub(evenSumRe, oddSumRe), f32x4.sub(evenSumIm, oddSumIm), roots + 2 * turn, twiddled);
   storePoint(d, f32x4.sub(evenGapRe, oddGapIm), f32x4.add(evenGapIm, oddGapRe), roots + 3 * turn, twiddled);
 }
 
-@inline
+// @inline
 function storePoint(at: usize, re: v128, im: v128, root: usize, twiddled: bool): void {
   if (twiddled) {
-    const rootRe = v128.load32_splat(root), rootIm = v128.load32_splat(root, 4);
+    const rootRe = v128.load32_splat(root),
+      rootIm = v128.load32_splat(root, 4);
     v128.store(at, f32x4.sub(f32x4.mul(re, rootRe), f32x4.mul(im, rootIm)));
     v128.store(at, f32x4.add(f32x4.mul(re, rootIm), f32x4.mul(im, rootRe)), 16);
   } else {
@@ -79,7 +97,7 @@ function storePoint(at: usize, re: v128, im: v128, root: usize, twiddled: bool):
 }
 
 /** The passes leave point k where its base-4 digits, reversed, say. */
-@inline
+// @inline
 function pointOffset(k: usize): usize {
   return (((k & 3) << 6) | ((k & 12) << 2) | ((k >> 2) & 12) | ((k >> 6) & 3)) * POINT_BYTES;
 }
@@ -87,11 +105,18 @@ function pointOffset(k: usize): usize {
 /** 2 X[k] = E + W^k O and 2 X[256 − k]* = E − W^k O, with E = Z[k] + Z[256 − k]* and O = −i (Z[k] − Z[256 − k]*). */
 function untangle(points: usize, roots: usize, power: usize): void {
   for (let k: usize = 0; k <= POINTS / 2; k++, roots += ROOT_BYTES) {
-    const low = points + pointOffset(k), high = points + pointOffset(POINTS - k);
-    const lowRe = v128.load(low), lowIm = v128.load(low, 16), highRe = v128.load(high), highIm = v128.load(high, 16);
-    const evenRe = f32x4.add(lowRe, highRe), evenIm = f32x4.sub(lowIm, highIm);
-    const oddRe = f32x4.add(lowIm, highIm), oddIm = f32x4.sub(highRe, lowRe);
-    const rootRe = v128.load32_splat(roots), rootIm = v128.load32_splat(roots, 4);
+    const low = points + pointOffset(k),
+      high = points + pointOffset(POINTS - k);
+    const lowRe = v128.load(low),
+      lowIm = v128.load(low, 16),
+      highRe = v128.load(high),
+      highIm = v128.load(high, 16);
+    const evenRe = f32x4.add(lowRe, highRe),
+      evenIm = f32x4.sub(lowIm, highIm);
+    const oddRe = f32x4.add(lowIm, highIm),
+      oddIm = f32x4.sub(highRe, lowRe);
+    const rootRe = v128.load32_splat(roots),
+      rootIm = v128.load32_splat(roots, 4);
     const turnedRe = f32x4.sub(f32x4.mul(oddRe, rootRe), f32x4.mul(oddIm, rootIm));
     const turnedIm = f32x4.add(f32x4.mul(oddRe, rootIm), f32x4.mul(oddIm, rootRe));
     v128.store(power + k * 16, squaredLength(f32x4.add(evenRe, turnedRe), f32x4.add(evenIm, turnedIm)));
@@ -99,7 +124,7 @@ function untangle(points: usize, roots: usize, power: usize): void {
   }
 }
 
-@inline
+// @inline
 function squaredLength(re: v128, im: v128): v128 {
   return f32x4.add(f32x4.mul(re, re), f32x4.mul(im, im));
 }

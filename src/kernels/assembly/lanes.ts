@@ -1,7 +1,7 @@
 // Moves between "a vector a row" and "a row a lane".
 
 /** Stores the transpose of the 4 × 4 matrix of 32-bit values with rows a, b, c and d, a row every `stride` bytes. */
-@inline
+// @inline
 export function storeTransposed(target: usize, stride: usize, a: v128, b: v128, c: v128, d: v128): void {
   const abLow = i32x4.shuffle(a, b, 0, 4, 1, 5);
   const cdLow = i32x4.shuffle(c, d, 0, 4, 1, 5);
@@ -16,6 +16,13 @@ export function storeTransposed(target: usize, stride: usize, a: v128, b: v128, 
 /** Turns `length` vectors, a multiple of 4, into four rows of 32-bit values, `rowBytes` apart. */
 export function lanesToRows(vectors: usize, length: usize, rows: usize, rowBytes: usize): void {
   for (const end = vectors + length * 16; vectors < end; vectors += 64, rows += 16) {
-    storeTransposed(rows, rowBytes, v128.load(vectors), v128.load(vectors, 16), v128.load(vectors, 32), v128.load(vectors, 48));
+    storeTransposed(
+      rows,
+      rowBytes,
+      v128.load(vectors),
+      v128.load(vectors, 16),
+      v128.load(vectors, 32),
+      v128.load(vectors, 48),
+    );
   }
 }
