@@ -8,6 +8,11 @@ export interface Frames {
   activity?: Float32Array[];
 }
 
+export interface ThresholdPresets {
+  readonly precision: number;
+  readonly recall: number;
+}
+
 /**
  * Turns mono samples into frame scores. Any chunking gives the same frames. Frame i covers [i · step, (i + 1) · step),
  * and after `flush` there are ceil(duration / step) of them.
@@ -21,6 +26,13 @@ export interface Detector {
   readonly lookAhead: number;
   /** The score from which a frame is overlap, unless the user says otherwise. */
   readonly threshold: number;
+  /** Calibrated thresholds that favour few false alarms, or few misses. */
+  readonly presets?: ThresholdPresets;
+  /**
+   * Seconds of earlier audio that can affect a frame, where that is finite. A detector that is started on a whole
+   * second gives, after this long, the frames of one that ran from the beginning.
+   */
+  readonly memory?: number;
   /** The voices that the detector can tell apart, if any. */
   readonly speakers?: readonly string[];
   push(samples: Float32Array): Frames;

@@ -17,6 +17,14 @@ export interface OverlapSegment extends Span {
   readonly speakers?: readonly string[];
 }
 
+/** How often, and for how long, `speaker` came in while `over` was talking. */
+export interface TalkOver {
+  readonly speaker: string;
+  readonly over: string;
+  readonly count: number;
+  readonly seconds: number;
+}
+
 /** What was found in one recording. Times are rounded to the millisecond. */
 export interface OverlapResult {
   /** The version of this layout. */
@@ -37,6 +45,10 @@ export interface OverlapResult {
   readonly channels: 'mix' | 'separate';
   /** Who speaks when, where channels or a diarization say. */
   readonly turns?: readonly Turn[];
+  /** Who came in on whom, where speakers are known. */
+  readonly talkOver?: readonly TalkOver[];
+  /** With `maxOverlap`: whether `overlapShare` is within that limit. */
+  readonly verdict?: 'pass' | 'fail';
   /** Present when the recording stopped short of its stated end. */
   readonly truncated?: true;
   /** Value i covers [i · step, (i + 1) · step). */

@@ -1,0 +1,61 @@
+import type { Frames } from '../detectors/detector.ts';
+import { FloatQueue } from '../dsp/float-queue.ts';
+import { roundTime } from './spans.ts';
+import type { Span } from './types.ts';
+
+/** The speech or activity score from which somebody speaks. */
+export const SPEAKING = 0.5;
+
+/** Frames `from` up to but not including `to`. */
+export interface FrameRange {
+  readonly from: number;
+  readonly to: number;
+}
+
+/** The frames that it takes to cover `seconds`. The margin absorbs the rounding of a step such as 0.02. */
+export const framesIn = (seconds: number, step: number): number => Math.max(0, Math.ceil(seconds / step - 1e-6));
+
+/** The time that frames cover. The last frame of a recording is cut off at its end. */
+export const spanOf = ({ from, to }: FrameRange, step: number, duration: number): Span => ({
+  start: roundTime(from * step),
+  end: roundTime(Math.min(to * step, duration)),
+});
+
+export function sliceFrames({ overlap, speech, activity }: Frames, from: number, to?: number): Frames {
+  return {
+    overlap: overlap.slice(from, to),
+    speech: speech.slice(from, to),
+    activity: activity?.map((track) => track.slice(from, to)),
+  };
+}
+
+/** Consecutive frames, from frame `first` on. */
+export class FrameQueue {
+  first = 0;
+  readonly #overlap = new FloatQueue();
+  readonly #speech = new FloatQueue();
+  #activity: FloatQueue[] | undefined;
+
+  get length(): number {
+    return this.#overlap.length;
+  }
+
+  /** Valid until the next `push`. */
+  get frames(): Frames {
+    const activity = this.#activity?.map((track) => track.values);
+    return { overlap: this.#overlap.values, speech: this.#speech.values, activity };
+  }
+
+  push({ overlap, speech, activity }: Frames): void {
+    this.#overlap.push(overlap);
+    this.#speech.push(speech);
+    this.#activity ??= activity?.map(() => new FloatQueue());
+    for (const [speaker, track] of activity?.entries() ?? []) this.#activity?.[speaker].push(track);
+  }
+
+  dropBefore(frame: number): void {
+    const count = Math.max(0, Math.min(frame - this.first, this.length));
+    for (const track of [this.#overlap, this.#speech, ...(this.#activity ?? [])]) track.take(count);
+    this.first += count;
+  }
+}

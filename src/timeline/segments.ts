@@ -1,0 +1,48 @@
+import type { Frames, ThresholdPresets } from '../detectors/detector.ts';
+import { UsageError } from '../errors.ts';
+import type { FrameLayout } from './analysis.ts';
+import { type FrameRange, spanOf } from './frames.ts';
+import type { SegmentRules } from './segmenter.ts';
+import { channelsIn, meanOver, voicesIn } from './speakers.ts';
+import type { OverlapSegment } from './types.ts';
+
+export const DEFAULT_MIN_DURATION = 0.1;
+export const DEFAULT_MIN_GAP = 0.1;
+
+/** How frame scores become segments. */
+export interface SegmentOptions {
+  /** The score from which a frame is overlap, from 0 to 1, or a preset of `neural`. Each method has its own default. */
+  threshold?: number | keyof ThresholdPresets;
+  /** Seconds. Shorter overlaps are dropped. */
+  minDuration?: number;
+  /** Seconds. Overlaps that are closer are joined. */
+  minGap?: number;
+}
+
+export function segmentRules(layout: FrameLayout, options: SegmentOptions): SegmentRules {
+  const { threshold: wanted = layout.threshold, minDuration = DEFAULT_MIN_DURATION, minGap = DEFAULT_MIN_GAP } = options;
+  const threshold = typeof wanted === 'string' ? layout.presets?.[wanted] : wanted;
+  if (threshold === undefined) throw new UsageError(`this method has no threshold preset "${wanted}"; give a number`);
+  if (!(threshold >= 0 && threshold <= 1)) throw new UsageError('the threshold must be from 0 to 1');
+  if (!(minDuration >= 0 && minGap >= 0)) throw new UsageError('the minimum duration and gap must be 0 or more');
+  return { threshold, minDuration, minGap };
+}
+
+export const roundScore = (score: number): number => Math.round(score * 1e4) / 1e4;
+
+/** Gives runs their times, scores and speakers. `frames` begin at frame `first`. */
+export function describeRuns(
+  runs: readonly FrameRange[],
+  { step, talkers, duration, frames }: Pick<FrameLayout, 'step' | 'talkers'> & { duration: number; frames: Frames },
+  first = 0,
+): OverlapSegment[] {
+  const talkersIn = talkers?.kind === 'voices' ? voicesIn : channelsIn;
+  return runs
+    .map((run) => {
+      const local = { from: run.from - first, to: run.to - first };
+      const speakers = talkers && talkersIn(local, frames.activity ?? [], step).map((index) => talkers.names[index]);
+      const score = roundScore(meanOver(frames.overlap, local));
+      return { ...spanOf(run, step, duration), score, ...(speakers?.length ? { speakers } : {}) };
+    })
+    .filter(({ start, end }) => end > start);
+}
