@@ -8,16 +8,44 @@ export interface Samples {
 /** A path (in Node), an encoded recording, or samples. */
 export type AudioInput = string | Blob | Uint8Array | AsyncIterable<Uint8Array> | Samples;
 
+/** Ways to store a sample, under ffmpeg's names. */
+export const PCM_ENCODINGS = ['u8', 's16le', 's24le', 's32le', 'f32le', 'f64le', 'mulaw', 'alaw'] as const;
+export type PcmEncoding = (typeof PCM_ENCODINGS)[number];
+
+/** The layout of interleaved samples. */
+export interface PcmFormat {
+  sampleRate: number;
+  channelCount: number;
+  encoding: PcmEncoding;
+}
+
+export interface OpenOptions {
+  /** What errors call the recording. By default, its path or its `File.name`. */
+  name?: string;
+  /** Says that the bytes are bare samples, with no header. */
+  raw?: PcmFormat;
+  /** Seconds to leave out at the beginning, rounded to a sample. */
+  start?: number;
+  /** The time in the recording at which to stop, in seconds, rounded to a sample. */
+  end?: number;
+  /** The rate that the caller will resample to. A codec that can decode straight at that rate (Opus) does. */
+  preferredRate?: number;
+}
+
 /** A recording that is decoded while it is read. */
 export interface AudioStream {
   /** What errors call the recording. */
   readonly name: string;
   readonly sampleRate: number;
   readonly channelCount: number;
-  /** Seconds, where the container says. */
+  /** Seconds between `start` and `end`, where the container says. */
   readonly duration: number | undefined;
+  /** Whether `start` is reached at once. Otherwise it is as exact, but all that comes before it is decoded too. */
+  readonly seekable: boolean;
   /** Whether the recording stopped short of its stated end. Known once `blocks` has ended. */
   readonly truncated: boolean;
   /** An array a channel, valid until the next block is asked for. Ending the loop releases the file. */
   blocks(): AsyncIterable<Float32Array[]>;
+  /** Releases the file without reading it. */
+  close(): Promise<void>;
 }

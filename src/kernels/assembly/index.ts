@@ -8,3 +8,5 @@ export function heapBase(): usize {
 export { normaliseFrame, poolBands, replaceAndSum } from './features';
 export { powerSpectra } from './fft';
 export { lanesToRows } from './lanes';
+export * from './pcm';
+export * from './resample';

@@ -1,0 +1,131 @@
+/** Where a recording's bytes come from. */
+export interface ByteSource {
+  /** Unknown for a stream, which can only be read forwards. */
+  readonly size?: number;
+  /** Set for a regular file, which another program can open too. */
+  readonly path?: string;
+  /** Fills as much of `target` as is at hand and returns the count, which is 0 only at the end. */
+  read(position: number, target: Uint8Array): Promise<number>;
+  close?(): Promise<void>;
+}
+
+export function memorySource(bytes: Uint8Array): ByteSource {
+  return { size: bytes.length, read: async (position, target) => copy(bytes.subarray(position), target) };
+}
+
+export function blobSource(blob: Blob): ByteSource {
+  return {
+    size: blob.size,
+    read: async (position, target) =>
+      copy(new Uint8Array(await blob.slice(position, position + target.length).arrayBuffer()), target),
+  };
+}
+
+export function streamSource(stream: AsyncIterable<Uint8Array>): ByteSource {
+  const chunks = stream[Symbol.asyncIterator]();
+  let chunk: Uint8Array = new Uint8Array(0);
+  let chunkStart = 0;
+  return {
+    async read(position, target) {
+      while (position >= chunkStart + chunk.length) {
+        const next = await chunks.next();
+        if (next.done) return 0;
+        chunkStart += chunk.length;
+        chunk = next.value;
+      }
+      return copy(chunk.subarray(position - chunkStart), target);
+    },
+    // Not awaited: a stream that is in the middle of a read would hold this up until its next chunk.
+    close: async () => void chunks.return?.().catch(() => {}),
+  };
+}
+
+function copy(bytes: Uint8Array, target: Uint8Array): number {
+  const count = Math.min(bytes.length, target.length);
+  target.set(bytes.subarray(0, count));
+  return count;
+}
+
+const READ_BYTES = 1 << 18;
+
+/** A cursor with look-ahead, the same over a file and a pipe. On a pipe it waits for no more than is asked. */
+export class ByteReader {
+  readonly source: ByteSource;
+  #buffer = new Uint8Array(0);
+  #start = 0;
+  #end = 0;
+  #position = 0;
+
+  constructor(source: ByteSource) {
+    this.source = source;
+  }
+
+  get position(): number {
+    return this.#position;
+  }
+
+  /** The bytes from the cursor on that have been read already. They are valid until the next `peek`. */
+  get buffered(): Uint8Array {
+    return this.#buffer.subarray(this.#start, this.#end);
+  }
+
+  /** Buffers `count` bytes or more, or all that is left, and returns `buffered`. */
+  async peek(count: number): Promise<Uint8Array> {
+    const left = Math.max(0, (this.source.size ?? Infinity) - this.#position);
+    const wanted = Math.min(count, left);
+    if (this.#end - this.#start >= wanted) return this.buffered;
+
+    const kept = this.buffered;
+    const capacity = Math.min(left, wanted + READ_BYTES);
+    if (this.#buffer.length < Math.min(capacity, 2 * wanted)) this.#buffer = new Uint8Array(capacity);
+    this.#buffer.set(kept);
+    this.#start = 0;
+    this.#end = kept.length;
+    while (this.#end < wanted) {
+      const read = await this.source.read(this.#position + this.#end, this.#buffer.subarray(this.#end));
+      if (read === 0) break;
+      this.#end += read;
+    }
+    return this.buffered;
+  }
+
+  /** The next `count` bytes, or all that is left, valid until the next `peek`. */
+  async read(count: number): Promise<Uint8Array> {
+    const bytes = (await this.peek(count)).subarray(0, count);
+    this.skip(bytes.length);
+    return bytes;
+  }
+
+  /** Like `ByteSource.read`, and with no copy in between once the buffer is used up. */
+  async readInto(target: Uint8Array): Promise<number> {
+    const count =
+      this.#end > this.#start ? copy(this.buffered, target) : await this.source.read(this.#position, target);
+    this.skip(count);
+    return count;
+  }
+
+  skip(count: number): void {
+    this.#position += count;
+    this.#start += count;
+    if (this.#start < 0 || this.#start > this.#end) this.#start = this.#end = 0;
+  }
+
+  seek(position: number): void {
+    this.skip(position - this.#position);
+  }
+
+  /** All that is left, in chunks that the caller may keep. */
+  async *chunks(): AsyncGenerator<Uint8Array> {
+    while ((await this.peek(1)).length > 0) yield (await this.read(this.buffered.length)).slice();
+  }
+}
+
+/** Whether `bytes` hold the ASCII `text` at `offset`. */
+export function hasText(bytes: Uint8Array, offset: number, text: string): boolean {
+  for (let i = 0; i < text.length; i++) if (bytes[offset + i] !== text.charCodeAt(i)) return false;
+  return true;
+}
+
+export function viewOf(bytes: Uint8Array): DataView {
+  return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}

@@ -1,0 +1,22 @@
+import type { StoredFile } from '../../detectors/detector.ts';
+import { InputError } from '../../errors.ts';
+import type { ByteReader, ByteSource } from '../byte-reader.ts';
+import { AudioFault, type Track } from '../track.ts';
+import { readFromMemory, type StoredInput } from './stored.ts';
+
+const NO_PATHS = 'a browser cannot open a path; pass a File, a Blob or bytes';
+
+export async function openFile(_path: string): Promise<ByteSource> {
+  throw new AudioFault(NO_PATHS);
+}
+
+/** Opens a format that has no decoder of ours. */
+export async function openOther(_reader: ByteReader): Promise<Track> {
+  throw new AudioFault('this browser cannot decode the format');
+}
+
+/** Reads a model or bases whole. */
+export async function readStoredFile(input: StoredInput): Promise<StoredFile> {
+  if (typeof input === 'string') throw new InputError(input, NO_PATHS);
+  return readFromMemory(input);
+}

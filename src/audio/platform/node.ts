@@ -1,0 +1,46 @@
+import { open, readFile } from 'node:fs/promises';
+import type { StoredFile } from '../../detectors/detector.ts';
+import { InputError } from '../../errors.ts';
+import { type ByteReader, type ByteSource, streamSource } from '../byte-reader.ts';
+import { AudioFault, type Track } from '../track.ts';
+import { readFromMemory, type StoredInput } from './stored.ts';
+
+export async function openFile(path: string): Promise<ByteSource> {
+  const file = await open(path).catch(fail);
+  const stats = await file.stat();
+  if (stats.isDirectory()) {
+    await file.close();
+    throw new AudioFault('this is a folder, not a file');
+  }
+  if (!stats.isFile()) return streamSource(file.createReadStream());
+  return {
+    path,
+    size: stats.size,
+    read: async (position, target) => (await file.read(target, 0, target.length, position).catch(fail)).bytesRead,
+    close: () => file.close(),
+  };
+}
+
+/** Opens a format that has no decoder of ours. */
+export async function openOther(reader: ByteReader): Promise<Track> {
+  return (await import('./ffmpeg.ts')).openWithFfmpeg(reader);
+}
+
+/** Reads a model or bases whole. */
+export async function readStoredFile(input: StoredInput): Promise<StoredFile> {
+  if (typeof input !== 'string') return readFromMemory(input);
+  try {
+    return { name: input, bytes: await readFile(input) };
+  } catch (cause) {
+    throw new InputError(input, describe(cause as Error), { cause });
+  }
+}
+
+function fail(cause: Error): never {
+  throw new AudioFault(describe(cause), { cause });
+}
+
+/** "no such file or directory" from "ENOENT: no such file or directory, open 'a.wav'". */
+function describe(error: Error): string {
+  return /^\w+: ([^,]+)/.exec(error.message)?.[1] ?? error.message;
+}

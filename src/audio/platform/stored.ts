@@ -1,0 +1,10 @@
+import type { StoredFile } from '../../detectors/detector.ts';
+
+/** A model or bases: a path (in Node), or the file's contents. */
+export type StoredInput = string | Uint8Array | Blob | StoredFile;
+
+export async function readFromMemory(input: Exclude<StoredInput, string>): Promise<StoredFile> {
+  if (input instanceof Uint8Array) return { name: 'bytes', bytes: input };
+  if (!(input instanceof Blob)) return input;
+  return { name: input instanceof File ? input.name : 'bytes', bytes: new Uint8Array(await input.arrayBuffer()) };
+}
