@@ -20,3 +20,8 @@ export function parseShare(text: string): number {
   const parse = numberParser('a share, such as 0.05 or 5%', (value) => value >= 0 && value <= whole);
   return parse(text.replace(/%$/, '')) / whole;
 }
+
+const parseScore = numberParser('a number from 0 to 1, "precision" or "recall"', (value) => value >= 0 && value <= 1);
+
+export const parseThreshold = (text: string): number | 'precision' | 'recall' =>
+  text === 'precision' || text === 'recall' ? text : parseScore(text);

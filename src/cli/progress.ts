@@ -3,6 +3,14 @@ import type { SingleBar } from 'cli-progress';
 
 const QUIET_MILLISECONDS = 500;
 
+let showing: ProgressBar | undefined;
+
+/** Writes to stdout, and takes the bar out of the way where both share a terminal. */
+export function print(text: string): void {
+  if (process.stdout.isTTY) showing?.clear();
+  process.stdout.write(text);
+}
+
 /** A bar on stderr. It shows only in a terminal, and only once the job has turned out to be long. */
 export class ProgressBar {
   readonly #label: string;
@@ -16,12 +24,13 @@ export class ProgressBar {
   /** `fraction` runs from 0 to 1. */
   update(fraction: number): void {
     if (!process.stderr.isTTY || performance.now() - this.#started < QUIET_MILLISECONDS) return;
+    showing = this;
     this.#bar ??= this.#createBar();
     if (this.#bar.isActive) this.#bar.update(fraction);
     else this.#bar.start(1, fraction);
   }
 
-  /** Removes the bar, until the next update. Call it before printing, and at the end. */
+  /** Removes the bar, until the next update. Call it at the end. */
   clear(): void {
     this.#bar?.stop();
   }

@@ -1,4 +1,5 @@
 import type { Frames } from '../detectors/detector.ts';
+import { concatenate } from '../dsp/arrays.ts';
 import { FloatQueue } from '../dsp/float-queue.ts';
 import { roundTime } from './spans.ts';
 import type { Span } from './types.ts';
@@ -36,8 +37,9 @@ export class FrameQueue {
   readonly #speech = new FloatQueue();
   #activity: FloatQueue[] | undefined;
 
-  get length(): number {
-    return this.#overlap.length;
+  /** The frame that comes next. */
+  get end(): number {
+    return this.first + this.#overlap.length;
   }
 
   /** Valid until the next `push`. */
@@ -54,8 +56,18 @@ export class FrameQueue {
   }
 
   dropBefore(frame: number): void {
-    const count = Math.max(0, Math.min(frame - this.first, this.length));
+    const count = Math.max(0, Math.min(frame, this.end) - this.first);
     for (const track of [this.#overlap, this.#speech, ...(this.#activity ?? [])]) track.take(count);
     this.first += count;
   }
+}
+
+export function joinFrames(parts: readonly Frames[]): Frames {
+  return {
+    overlap: concatenate(parts.map(({ overlap }) => overlap)),
+    speech: concatenate(parts.map(({ speech }) => speech)),
+    activity: parts
+      .find(({ activity }) => activity)
+      ?.activity?.map((_, speaker) => concatenate(parts.flatMap(({ activity }) => activity?.[speaker] ?? []))),
+  };
 }

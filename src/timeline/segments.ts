@@ -1,4 +1,5 @@
 import type { Frames, ThresholdPresets } from '../detectors/detector.ts';
+import { DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } from '../defaults.ts';
 import { UsageError } from '../errors.ts';
 import type { FrameLayout } from './analysis.ts';
 import { type FrameRange, spanOf } from './frames.ts';
@@ -6,8 +7,6 @@ import type { SegmentRules } from './segmenter.ts';
 import { channelsIn, meanOver, voicesIn } from './speakers.ts';
 import type { OverlapSegment } from './types.ts';
 
-export const DEFAULT_MIN_DURATION = 0.1;
-export const DEFAULT_MIN_GAP = 0.1;
 
 /** How frame scores become segments. */
 export interface SegmentOptions {

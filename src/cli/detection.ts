@@ -1,0 +1,58 @@
+// What the commands that run a detector share: their options, and a run with a progress bar and error lines.
+import { type Command, Option } from 'commander';
+import type { CorpusOptions, RecordingOutcome } from '../corpus/detect-many.ts';
+import type { DetectionSettings } from '../corpus/task.ts';
+import { METHODS } from '../detectors/methods.ts';
+import { InputError } from '../errors.ts';
+import { CHANNEL_MODES, DEFAULT_METHOD, DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } from '../defaults.ts';
+import { reportFailure } from './failure.ts';
+import { parseCount, parseSeconds, parseThreshold } from './parsers.ts';
+import { ProgressBar } from './progress.ts';
+
+export interface DetectionFlags extends DetectionSettings {
+  model?: string;
+  bases?: string;
+  jobs?: number;
+}
+
+export function addDetectionOptions(command: Command): Command {
+  return command
+    .optionsGroup('Detection:')
+    .addOption(new Option('-m, --method <name>', 'the detector').choices(Object.keys(METHODS)).default(DEFAULT_METHOD))
+    .option('--model <name|file>', 'for neural: a bundled model, or weights from the trainer')
+    .option('--bases <file>', 'for the CNMF methods: speakers from `overtalk enroll`')
+    .option('-t, --threshold <p>', 'the score that counts as overlap: 0 to 1, "precision" or "recall"', parseThreshold)
+    .option('--min-duration <seconds>', 'drop shorter overlaps', parseSeconds, DEFAULT_MIN_DURATION)
+    .option('--min-gap <seconds>', 'join overlaps that are closer', parseSeconds, DEFAULT_MIN_GAP)
+    .addOption(new Option('--channels <mode>', 'a mix, or one talker a channel').choices(CHANNEL_MODES).default('auto'))
+    .option('--channel-names <names>', 'the talkers on separate channels, such as agent,caller', (text) =>
+      text.split(',').map((name) => name.trim()),
+    )
+    .option('-j, --jobs <n>', 'threads (default: one a core)', parseCount)
+    .optionsGroup('Options:');
+}
+
+/** The flags that decide a result, without a command's others. */
+export function settingsOf(flags: DetectionFlags): DetectionSettings {
+  const { method, model, bases, threshold, minDuration, minGap, channels, channelNames, scores, maxOverlap, raw } = flags;
+  return { method, model, bases, threshold, minDuration, minGap, channels, channelNames, scores, maxOverlap, raw };
+}
+
+/** `detectMany` with a progress bar. A file that fails is yielded too, after its error line has set the exit status. */
+export async function* detectRecordings(
+  paths: readonly string[],
+  flags: DetectionFlags,
+  options: Pick<CorpusOptions, 'diarizationOf' | 'onResult'> = {},
+): AsyncGenerator<RecordingOutcome> {
+  const { detectMany } = await import('../corpus/detect-many.ts');
+  const bar = new ProgressBar('Listening');
+  const onProgress = (fraction: number) => bar.update(fraction);
+  try {
+    for await (const outcome of detectMany(paths, settingsOf(flags), { ...options, jobs: flags.jobs, onProgress })) {
+      if ('error' in outcome) reportFailure(new InputError(outcome.file, outcome.error));
+      yield outcome;
+    }
+  } finally {
+    bar.clear();
+  }
+}

@@ -1,0 +1,100 @@
+import { availableParallelism } from 'node:os';
+import type { Tinypool } from 'tinypool';
+
+/** A job that is over by then is not worth a thread's start-up. */
+const SHORT_JOB_MILLISECONDS = 150;
+/** How many outcomes may wait for a slow task or a slow reader. */
+const MAX_WAITING = 2000;
+
+export interface CoreOptions {
+  /** Threads, this one included. By default, one a core. */
+  jobs?: number;
+  /** Start the other threads at once, because the job is known to be long. */
+  eager?: boolean;
+}
+
+/**
+ * Runs tasks on all cores and yields their outcomes in order. `work` must be exported from worker.ts as `name`, and
+ * tasks and outcomes must be plain data. This thread works too, and hands out tasks whenever `work` awaits I/O.
+ */
+export async function* mapOnCores<Task, Outcome>(
+  tasks: readonly Task[],
+  { name, work, onOutcome }: { name: string; work(task: Task): Promise<Outcome> | Outcome; onOutcome?(outcome: Outcome, index: number): void },
+  { jobs = availableParallelism(), eager = false }: CoreOptions = {},
+): AsyncGenerator<Outcome> {
+  const finished = new Map<number, Outcome>();
+  const change = new Signal();
+  const failures: unknown[] = [];
+  let started = 0;
+  let yielded = 0;
+  let stopped = false;
+  let pool: Promise<Tinypool> | undefined;
+
+  async function runLane(run: typeof work, reserve = 0): Promise<void> {
+    try {
+      while (!stopped && started < tasks.length - reserve) {
+        if (finished.size >= MAX_WAITING) {
+          await change.next();
+          continue;
+        }
+        const index = started++;
+        const outcome = await run(tasks[index]);
+        onOutcome?.(outcome, index);
+        finished.set(index, outcome);
+        change.notify();
+        await new Promise(setImmediate);
+      }
+    } catch (error) {
+      failures.push(error);
+      change.notify();
+    }
+  }
+
+  function startWorkers(): void {
+    const threads = Math.min(jobs - 1, tasks.length - started);
+    if (threads < 1) return;
+    const opened = openPool(threads);
+    pool = opened;
+    const runRemotely = async (task: Task) => (await opened).run(task, { name });
+    for (let lane = 0; lane < threads; lane++) void runLane(runRemotely);
+    // A second task in hand keeps a thread busy while this one is slow to answer. The last tasks are not hoarded.
+    for (let lane = 0; lane < threads; lane++) void runLane(runRemotely, 2 * jobs);
+  }
+
+  void runLane(work);
+  const timer = setTimeout(startWorkers, eager ? 0 : SHORT_JOB_MILLISECONDS);
+  try {
+    for (; yielded < tasks.length; yielded++) {
+      while (!finished.has(yielded)) {
+        if (failures.length > 0) throw failures[0];
+        await change.next();
+      }
+      const outcome = finished.get(yielded) as Outcome;
+      finished.delete(yielded);
+      change.notify();
+      yield outcome;
+    }
+  } finally {
+    stopped = true;
+    clearTimeout(timer);
+    await (await pool)?.destroy();
+  }
+}
+
+async function openPool(threads: number): Promise<Tinypool> {
+  const { Tinypool } = await import('tinypool');
+  const filename = new URL('./worker.js', import.meta.url).href;
+  return new Tinypool({ filename, minThreads: threads, maxThreads: threads, concurrentTasksPerWorker: 2 });
+}
+
+class Signal {
+  #waiting: (() => void)[] = [];
+
+  next(): Promise<void> {
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  notify(): void {
+    for (const resolve of this.#waiting.splice(0)) resolve();
+  }
+}

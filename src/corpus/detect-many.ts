@@ -1,0 +1,112 @@
+import { statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { openAudio } from '../audio/open.ts';
+import { InputError } from '../errors.ts';
+import { type LoadedMethod, PREFERRED_RATE } from '../pipeline/method.ts';
+import { createScorer } from '../pipeline/scorer.ts';
+import type { Analysis } from '../timeline/analysis.ts';
+import { segmentRules } from '../timeline/segments.ts';
+import { summarize } from '../timeline/summarize.ts';
+import type { FailedRecording, OverlapResult, Turn } from '../timeline/types.ts';
+import { mapOnCores } from './cores.ts';
+import { joinPieces, MIN_PIECE_SECONDS, type Piece, planPieces } from './pieces.ts';
+import { type DetectionOutcome, type DetectionSettings, type DetectionTask, methodOf, runDetection } from './task.ts';
+
+const PROGRESS_UNITS = 2 ** 30;
+const PROGRESS_MILLISECONDS = 200;
+/** The least that speech takes up, at 8 kbit/s. */
+const MIN_BYTES_A_SECOND = 1000;
+
+export type RecordingOutcome = OverlapResult | FailedRecording;
+
+export interface CorpusOptions {
+  /** Threads. By default, one a core. */
+  jobs?: number;
+  /** Who speaks when in a recording. */
+  diarizationOf?(path: string): readonly Turn[] | undefined;
+  /** Called now and then with the part that is done, from 0 to 1. */
+  onProgress?(fraction: number): void;
+  /** Called as soon as a result is known, which may be ahead of its turn. */
+  onResult?(result: OverlapResult): void;
+}
+
+let runs = 0;
+
+/** Detects overlap in files on all cores, and yields an outcome for each in order. A bad file costs the others nothing. */
+export async function* detectMany(
+  paths: readonly string[],
+  settings: DetectionSettings = {},
+  { jobs = availableParallelism(), diarizationOf, onProgress, onResult }: CorpusOptions = {},
+): AsyncGenerator<RecordingOutcome> {
+  const run = { id: runs++, settings, progress: new Int32Array(new SharedArrayBuffer(4)) };
+  const tasks = await planTasks(paths, run, jobs, diarizationOf);
+  const onOutcome = (outcome: DetectionOutcome) => 'segments' in outcome && onResult?.(outcome);
+  const eager = tasks.some(({ piece }) => piece);
+  const outcomes = mapOnCores(tasks, { name: 'runDetection', work: runDetection, onOutcome }, { jobs, eager });
+  const timer = setInterval(() => onProgress?.(run.progress[0] / PROGRESS_UNITS), PROGRESS_MILLISECONDS);
+  try {
+    let index = 0;
+    const pieces: DetectionOutcome[] = [];
+    for await (const outcome of outcomes) {
+      const { piece, diarization } = tasks[index++];
+      if (!piece) {
+        yield outcome as RecordingOutcome;
+        continue;
+      }
+      pieces.push(outcome);
+      if (piece.kept.end < Infinity) continue;
+      const failure = pieces.find((part) => 'error' in part);
+      const whole = failure ?? summarize(joinPieces(pieces as Analysis[]), { ...settings, diarization });
+      pieces.length = 0;
+      onOutcome(whole);
+      yield whole;
+    }
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+/** A task a file, or several for a file that is more than a core's share of the work. Size stands in for work. */
+async function planTasks(
+  paths: readonly string[],
+  run: DetectionTask['run'],
+  jobs: number,
+  diarizationOf: CorpusOptions['diarizationOf'],
+): Promise<DetectionTask[]> {
+  const method = await methodOf(run);
+  const sizes = paths.map(sizeOf);
+  const total = sizes.reduce((sum, size) => sum + size, 1);
+  const tasks: DetectionTask[] = [];
+  for (const [index, path] of paths.entries()) {
+    const share = sizes[index] / total;
+    const mayBeLong = sizes[index] >= 2 * MIN_PIECE_SECONDS * MIN_BYTES_A_SECOND;
+    const pieces = mayBeLong && share * jobs > 1 ? await piecesOf(path, Math.ceil(share * jobs), method, run.settings) : [];
+    const weight = (PROGRESS_UNITS * share) / Math.max(1, pieces.length);
+    const task = { path, run, weight, diarization: diarizationOf?.(path) };
+    tasks.push(...(pieces.length > 0 ? pieces.map((piece) => ({ ...task, piece })) : [task]));
+  }
+  return tasks;
+}
+
+async function piecesOf(path: string, count: number, method: LoadedMethod, settings: DetectionSettings): Promise<Piece[]> {
+  try {
+    const audio = await openAudio(path, { raw: settings.raw, preferredRate: PREFERRED_RATE });
+    await audio.close();
+    if (!audio.seekable || !audio.duration) return [];
+    const scorer = await createScorer(method, audio, settings);
+    segmentRules(scorer.layout, settings);
+    return planPieces(audio.duration, count, scorer);
+  } catch (error) {
+    // The file's own task reports what is wrong with it.
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
+
+function sizeOf(path: string): number {
+  try {
+    return statSync(path).size;
+  } catch {
+    return 0;
+  }
+}

@@ -1,0 +1,2 @@
+// The entry point of worker threads: every kind of task that `mapOnCores` can run.
+export { runDetection } from './task.ts';

@@ -1,0 +1,11 @@
+// Choices and defaults of detection, apart from the code so that the command line can list them without loading it.
+import type { MethodName } from './detectors/methods.ts';
+
+export const DEFAULT_METHOD = 'neural' as MethodName;
+
+/** Seconds. Half of all real overlaps are shorter than 0.5 s, so both stay small. */
+export const DEFAULT_MIN_DURATION = 0.1;
+export const DEFAULT_MIN_GAP = 0.1;
+
+export const CHANNEL_MODES = ['auto', 'mix', 'separate'] as const;
+export type ChannelMode = (typeof CHANNEL_MODES)[number];
