@@ -2,9 +2,9 @@
 import { type Command, Option } from 'commander';
 import type { CorpusOptions, RecordingOutcome } from '../corpus/detect-many.ts';
 import type { DetectionSettings } from '../corpus/task.ts';
+import { CHANNEL_MODES, DEFAULT_METHOD, DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } from '../defaults.ts';
 import { METHODS } from '../detectors/methods.ts';
 import { InputError } from '../errors.ts';
-import { CHANNEL_MODES, DEFAULT_METHOD, DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } from '../defaults.ts';
 import { reportFailure } from './failure.ts';
 import { parseCount, parseSeconds, parseThreshold } from './parsers.ts';
 import { ProgressBar } from './progress.ts';
@@ -34,7 +34,8 @@ export function addDetectionOptions(command: Command): Command {
 
 /** The flags that decide a result, without a command's others. */
 export function settingsOf(flags: DetectionFlags): DetectionSettings {
-  const { method, model, bases, threshold, minDuration, minGap, channels, channelNames, scores, maxOverlap, raw } = flags;
+  const { method, model, bases, threshold, minDuration, minGap, channels, channelNames, scores, maxOverlap, raw } =
+    flags;
   return { method, model, bases, threshold, minDuration, minGap, channels, channelNames, scores, maxOverlap, raw };
 }
 

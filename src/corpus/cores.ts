@@ -19,7 +19,11 @@ export interface CoreOptions {
  */
 export async function* mapOnCores<Task, Outcome>(
   tasks: readonly Task[],
-  { name, work, onOutcome }: { name: string; work(task: Task): Promise<Outcome> | Outcome; onOutcome?(outcome: Outcome, index: number): void },
+  {
+    name,
+    work,
+    onOutcome,
+  }: { name: string; work(task: Task): Promise<Outcome> | Outcome; onOutcome?(outcome: Outcome, index: number): void },
   { jobs = availableParallelism(), eager = false }: CoreOptions = {},
 ): AsyncGenerator<Outcome> {
   const finished = new Map<number, Outcome>();

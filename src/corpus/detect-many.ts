@@ -80,7 +80,8 @@ async function planTasks(
   for (const [index, path] of paths.entries()) {
     const share = sizes[index] / total;
     const mayBeLong = sizes[index] >= 2 * MIN_PIECE_SECONDS * MIN_BYTES_A_SECOND;
-    const pieces = mayBeLong && share * jobs > 1 ? await piecesOf(path, Math.ceil(share * jobs), method, run.settings) : [];
+    const pieces =
+      mayBeLong && share * jobs > 1 ? await piecesOf(path, Math.ceil(share * jobs), method, run.settings) : [];
     const weight = (PROGRESS_UNITS * share) / Math.max(1, pieces.length);
     const task = { path, run, weight, diarization: diarizationOf?.(path) };
     tasks.push(...(pieces.length > 0 ? pieces.map((piece) => ({ ...task, piece })) : [task]));
@@ -88,7 +89,12 @@ async function planTasks(
   return tasks;
 }
 
-async function piecesOf(path: string, count: number, method: LoadedMethod, settings: DetectionSettings): Promise<Piece[]> {
+async function piecesOf(
+  path: string,
+  count: number,
+  method: LoadedMethod,
+  settings: DetectionSettings,
+): Promise<Piece[]> {
   try {
     const audio = await openAudio(path, { raw: settings.raw, preferredRate: PREFERRED_RATE });
     await audio.close();

@@ -15,7 +15,11 @@ export interface Piece {
 }
 
 /** Up to `count` equal pieces, or none where the recording is best left whole. */
-export function planPieces(duration: number, count: number, { memory, lookAhead }: Pick<Scorer, 'memory' | 'lookAhead'>): Piece[] {
+export function planPieces(
+  duration: number,
+  count: number,
+  { memory, lookAhead }: Pick<Scorer, 'memory' | 'lookAhead'>,
+): Piece[] {
   const pieces = Math.min(count, Math.floor(duration / MIN_PIECE_SECONDS));
   if (pieces < 2 || memory === undefined) return [];
   const boundary = (index: number) => (index < pieces ? Math.round((index * duration) / pieces) : Infinity);

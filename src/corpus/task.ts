@@ -10,7 +10,10 @@ import type { FailedRecording, OverlapResult, Turn } from '../timeline/types.ts'
 import { cropToPiece, type Piece } from './pieces.ts';
 
 /** Options that can be posted to another thread. */
-export type DetectionSettings = MethodOptions & ChannelOptions & Omit<SummaryOptions, 'diarization'> & Pick<OpenOptions, 'raw'>;
+export type DetectionSettings = MethodOptions &
+  ChannelOptions &
+  Omit<SummaryOptions, 'diarization'> &
+  Pick<OpenOptions, 'raw'>;
 
 export interface DetectionTask {
   readonly path: string;
@@ -34,7 +37,13 @@ export function methodOf({ id, settings }: DetectionTask['run']): Promise<Loaded
   return current.method;
 }
 
-export async function runDetection({ path, piece, diarization, run, weight }: DetectionTask): Promise<DetectionOutcome> {
+export async function runDetection({
+  path,
+  piece,
+  diarization,
+  run,
+  weight,
+}: DetectionTask): Promise<DetectionOutcome> {
   const method = await methodOf(run);
   let counted = 0;
   const advanceTo = (fraction: number) => {

@@ -1,15 +1,7 @@
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, extname, join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
+import { hasRecordingExtension } from '../audio/extensions.ts';
 import { InputError } from '../errors.ts';
-
-const MEDIA_EXTENSIONS = new Set(
-  `3g2 3gp aac ac3 aif aifc aiff alac amr ape asf au avi awb bwf caf dts eac3 flac flv gsm m2ts m4a m4b m4v mka mkv mov
-   mp2 mp3 mp4 mpeg mpg mpga mts mxf nist oga ogg ogv opus rf64 snd sph spx ts tta vob w64 wav wave weba webm wma wmv wv`
-    .split(/\s+/)
-    .map((extension) => `.${extension}`),
-);
-
-export const hasMediaExtension = (path: string): boolean => MEDIA_EXTENSIONS.has(extname(path).toLowerCase());
 
 export interface InputFile {
   path: string;
@@ -22,7 +14,7 @@ export interface InputFile {
  * the same on every machine, for the names that `accept` takes; hidden files are passed over. A path that cannot be
  * read is kept, so that it fails in its turn and costs the others nothing.
  */
-export function findInputs(paths: readonly string[], accept = hasMediaExtension): InputFile[] {
+export function findInputs(paths: readonly string[], accept = hasRecordingExtension): InputFile[] {
   const files = new Map<string, InputFile>();
   for (const named of paths) {
     const found = isFolder(named) ? searchFolder(named, '', accept, []) : [{ path: named, relative: basename(named) }];

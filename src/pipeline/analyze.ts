@@ -16,7 +16,11 @@ export interface Progress {
   readonly duration: number | undefined;
 }
 
-export interface AnalysisOptions extends MethodOptions, ChannelOptions, SegmentOptions, Pick<OpenOptions, 'name' | 'raw'> {
+export interface AnalysisOptions
+  extends MethodOptions,
+    ChannelOptions,
+    SegmentOptions,
+    Pick<OpenOptions, 'name' | 'raw'> {
   /** Called after each block of audio. */
   onProgress?(progress: Progress): void;
   /** Called with each segment as soon as it has closed. */
@@ -27,12 +31,18 @@ export interface AnalysisOptions extends MethodOptions, ChannelOptions, SegmentO
 export interface DetectOptions extends AnalysisOptions, SummaryOptions {}
 
 /** Finds where people talk over each other in one recording. */
-export async function detectOverlap(input: AudioInput | AudioStream, options: DetectOptions = {}): Promise<OverlapResult> {
+export async function detectOverlap(
+  input: AudioInput | AudioStream,
+  options: DetectOptions = {},
+): Promise<OverlapResult> {
   return summarize(await analyzeRecording(input, options), options);
 }
 
 /** The slow half of `detectOverlap`. `summarize` turns what it gives into a result, at any threshold. */
-export async function analyzeRecording(input: AudioInput | AudioStream, options: AnalysisOptions = {}): Promise<Analysis> {
+export async function analyzeRecording(
+  input: AudioInput | AudioStream,
+  options: AnalysisOptions = {},
+): Promise<Analysis> {
   const { name, raw } = options;
   const method = await loadMethod(options);
   const audio = isOpen(input) ? input : await openAudio(input, { name, raw, preferredRate: PREFERRED_RATE });
@@ -42,7 +52,11 @@ export async function analyzeRecording(input: AudioInput | AudioStream, options:
 const isOpen = (input: AudioInput | AudioStream): input is AudioStream => 'blocks' in Object(input);
 
 /** Reads `audio` to its end, and closes it. */
-export async function analyzeStream(audio: AudioStream, method: LoadedMethod, options: AnalysisOptions): Promise<Analysis> {
+export async function analyzeStream(
+  audio: AudioStream,
+  method: LoadedMethod,
+  options: AnalysisOptions,
+): Promise<Analysis> {
   const { onProgress, onSegment, signal } = options;
   try {
     signal?.throwIfAborted();

@@ -1,8 +1,8 @@
 import { readStoredFile } from '#platform';
 import type { StoredInput } from '../audio/platform/stored.ts';
+import { DEFAULT_METHOD } from '../defaults.ts';
 import type { Detector } from '../detectors/detector.ts';
 import { METHODS, type MethodName } from '../detectors/methods.ts';
-import { DEFAULT_METHOD } from '../defaults.ts';
 import { UsageError } from '../errors.ts';
 
 /** The rate that the detectors work at, in Hz. A decoder that can deliver it saves the resampling. */

@@ -1,10 +1,9 @@
-import type { Frames } from '../detectors/detector.ts';
 import { CHANNEL_MODES, type ChannelMode } from '../defaults.ts';
+import type { Frames } from '../detectors/detector.ts';
 import { UsageError } from '../errors.ts';
 import type { FrameLayout } from '../timeline/analysis.ts';
 import type { LoadedMethod } from './method.ts';
 import { atSampleRate } from './resampling-detector.ts';
-
 
 export interface ChannelOptions {
   /** Whether the channels are a mix or one talker each. `auto`, the default, listens and decides. */

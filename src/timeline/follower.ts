@@ -49,6 +49,12 @@ export class SegmentFollower {
     recent.push(frames);
     const segments = describeRuns(closed, { ...this.#layout, duration, frames: recent.frames }, recent.first);
     recent.dropBefore((open?.from ?? recent.end) - framesIn(FLOOR_SECONDS, step));
-    return { segments, open: open && spanOf(open, step, duration), start, scores: frames.overlap, speech: frames.speech };
+    return {
+      segments,
+      open: open && spanOf(open, step, duration),
+      start,
+      scores: frames.overlap,
+      speech: frames.speech,
+    };
   }
 }

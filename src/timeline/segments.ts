@@ -1,12 +1,11 @@
-import type { Frames, ThresholdPresets } from '../detectors/detector.ts';
 import { DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } from '../defaults.ts';
+import type { Frames, ThresholdPresets } from '../detectors/detector.ts';
 import { UsageError } from '../errors.ts';
 import type { FrameLayout } from './analysis.ts';
 import { type FrameRange, spanOf } from './frames.ts';
 import type { SegmentRules } from './segmenter.ts';
 import { channelsIn, meanOver, voicesIn } from './speakers.ts';
 import type { OverlapSegment } from './types.ts';
-
 
 /** How frame scores become segments. */
 export interface SegmentOptions {
@@ -19,7 +18,11 @@ export interface SegmentOptions {
 }
 
 export function segmentRules(layout: FrameLayout, options: SegmentOptions): SegmentRules {
-  const { threshold: wanted = layout.threshold, minDuration = DEFAULT_MIN_DURATION, minGap = DEFAULT_MIN_GAP } = options;
+  const {
+    threshold: wanted = layout.threshold,
+    minDuration = DEFAULT_MIN_DURATION,
+    minGap = DEFAULT_MIN_GAP,
+  } = options;
   const threshold = typeof wanted === 'string' ? layout.presets?.[wanted] : wanted;
   if (threshold === undefined) throw new UsageError(`this method has no threshold preset "${wanted}"; give a number`);
   if (!(threshold >= 0 && threshold <= 1)) throw new UsageError('the threshold must be from 0 to 1');

@@ -60,7 +60,10 @@ export function summarize(analysis: Analysis, options: SummaryOptions = {}): Ove
 function turnsOfChannels({ talkers, frames, step, duration }: Analysis, speech: Span[]): Turn[] | undefined {
   if (!talkers || talkers.kind === 'voices') return undefined;
   const tracks = talkers.names.map((speaker, channel) =>
-    speakingSpans(frames.activity?.[channel] ?? new Float32Array(), step, duration).map((span) => ({ ...span, speaker })),
+    speakingSpans(frames.activity?.[channel] ?? new Float32Array(), step, duration).map((span) => ({
+      ...span,
+      speaker,
+    })),
   );
   const turns = tracks.flat().sort(byTime);
   const inUse = tracks.filter((track) => track.length > 0).length;
