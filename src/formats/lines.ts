@@ -51,13 +51,3 @@ export function parseLines<Entry>(text: string, file: string, format: LineFormat
   if (entries.length === 0 && firstTitle !== undefined) throw fault(firstTitle, `expected ${format.expected}`);
   return entries;
 }
-
-export function groupByRecording<Item>(entries: readonly (readonly [string, Item])[]): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const [id, item] of entries) {
-    const group = groups.get(id);
-    if (group) group.push(item);
-    else groups.set(id, [item]);
-  }
-  return groups;
-}

@@ -37,3 +37,15 @@ export const unescapeWord = (word: string): string =>
 /** Percent-encodes control characters, which would break a line, be illegal in XML or steer a terminal. */
 export const printable = (text: string): string =>
   text.replace(/[\p{Cc}\u2028\u2029\ufffe\uffff]/gu, encodeURIComponent);
+
+/** Numbers the repeats: "Ann", "Ann (2)". */
+export function distinctNames(names: readonly string[]): string[] {
+  const taken = new Set(names);
+  const uses = new Map<string, number>();
+  return names.map((name) => {
+    let count = (uses.get(name) ?? 0) + 1;
+    while (count > 1 && taken.has(`${name} (${count})`)) count++;
+    uses.set(name, count);
+    return count === 1 ? name : `${name} (${count})`;
+  });
+}

@@ -1,13 +1,19 @@
 import { UsageError } from '../errors.ts';
 import type { OverlapResult } from '../timeline/types.ts';
+import { audacity } from './audacity.ts';
 import { csv, summary } from './csv.ts';
+import { elan } from './elan.ts';
 import type { FormatOptions, OutputFormat } from './format.ts';
 import { json } from './json.ts';
 import { rttm } from './rttm.ts';
 import { text } from './text.ts';
+import { textgrid } from './textgrid.ts';
 import { webvtt } from './webvtt.ts';
 
-export const FORMATS = { text, json, rttm, csv, summary, webvtt } satisfies Record<string, OutputFormat>;
+export const FORMATS = { text, json, rttm, csv, summary, audacity, textgrid, elan, webvtt } satisfies Record<
+  string,
+  OutputFormat
+>;
 
 export type FormatName = keyof typeof FORMATS;
 
@@ -18,6 +24,9 @@ const ALIASES = new Map<string, FormatName>([
   ['txt', 'text'],
   ['jsonl', 'json'],
   ['ndjson', 'json'],
+  ['labels', 'audacity'],
+  ['praat', 'textgrid'],
+  ['eaf', 'elan'],
   ['vtt', 'webvtt'],
 ]);
 

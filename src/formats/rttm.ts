@@ -1,9 +1,10 @@
 // NIST's Rich Transcription Time Marked format:
 // type, recording, channel, start, duration, orthography, subtype, speaker, confidence, look-ahead.
+import { groupByKey } from '../groups.ts';
 import { lengthOf, roundTime } from '../timeline/spans.ts';
 import type { Turn } from '../timeline/types.ts';
 import type { OutputFormat } from './format.ts';
-import { checkedSpan, groupByRecording, isDecimal, LineError, parseDecimal, parseLines } from './lines.ts';
+import { checkedSpan, isDecimal, LineError, parseDecimal, parseLines } from './lines.ts';
 import { escapeWord, stemOf, unescapeWord } from './names.ts';
 import { regionsOf } from './regions.ts';
 
@@ -13,7 +14,7 @@ const OTHER_TYPES =
 
 /** The turns of each recording. `file` is for errors. */
 export const readRttm = (text: string, file = 'RTTM'): Map<string, Turn[]> =>
-  groupByRecording(parseLines(text, file, { expected: EXPECTED, ignored: OTHER_TYPES, parse: parseTurn }));
+  groupByKey(parseLines(text, file, { expected: EXPECTED, ignored: OTHER_TYPES, parse: parseTurn }));
 
 function parseTurn(line: string): [string, Turn] | undefined {
   const fields = line.split(/\s+/);

@@ -1,13 +1,14 @@
 // NIST's Unpartitioned Evaluation Map, which lists the time to score: recording, channel, start, end.
+import { groupByKey } from '../groups.ts';
 import type { Span } from '../timeline/types.ts';
-import { checkedSpan, groupByRecording, isDecimal, LineError, parseDecimal, parseLines } from './lines.ts';
+import { checkedSpan, isDecimal, LineError, parseDecimal, parseLines } from './lines.ts';
 import { escapeWord, unescapeWord } from './names.ts';
 
 const EXPECTED = 'recording channel start end';
 
 /** The scored spans of each recording. `file` is for errors. */
 export const readUem = (text: string, file = 'UEM'): Map<string, Span[]> =>
-  groupByRecording(parseLines(text, file, { expected: EXPECTED, parse: parseSpan }));
+  groupByKey(parseLines(text, file, { expected: EXPECTED, parse: parseSpan }));
 
 function parseSpan(line: string): [string, Span] | undefined {
   const fields = line.split(/\s+/);

@@ -27,6 +27,11 @@ export function findInputs(paths: readonly string[], accept = hasRecordingExtens
   return [...files.values()];
 }
 
+/** The files below a folder that `accept` takes, if any. */
+export const listFolder = (folder: string, accept: (path: string) => boolean): InputFile[] => [
+  ...searchFolder(folder, '', accept, []),
+];
+
 export function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();

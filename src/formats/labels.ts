@@ -1,0 +1,75 @@
+// What label files mean: who speaks when, and where that is overlap.
+import { InputError } from '../errors.ts';
+import { union } from '../timeline/spans.ts';
+import { overlapOfTurns } from '../timeline/turns.ts';
+import type { Span, Turn } from '../timeline/types.ts';
+import { readAudacity } from './audacity.ts';
+import { distinctNames, stemOf } from './names.ts';
+import { readRttm } from './rttm.ts';
+import { isTextGrid, readTextGrid } from './textgrid.ts';
+import type { Tier } from './tiers.ts';
+
+/** Labels that mark overlap itself, and clean speech, in place of a speaker. */
+const OVERLAP = /^(overlap(s|ped|ping)?([ _-]speech)?|cross[ _-]?talk|ovl)([ _-]?\d+|:.*)?$/i;
+const CLEAN = /^clean(:.*)?$/i;
+
+/** What Praat, aligners and transcribers write where nobody speaks. */
+const SILENCE = /^([<[({]?(sil|silen(t|ce)|sp|pause|p:|noise|non-?speech)[>\])}]?|[#_-])$/i;
+
+/** Tiers that are about the recording, not by a speaker. */
+const REMARKS = /^(notes?|comments?|events?|noises?|music|topics?)$/i;
+
+/** Aligners and ELAN give one speaker several tiers: "Ann - words", "Ann - phones", "words@Ann". */
+const LAYER = '(?:words?|phones?|phonemes?|syllables?|utterances?|sentences?|transcript(?:ion)?|translation|gloss)';
+const LAYER_IN_NAME = new RegExp(`(?:^|[ _/.-]{1,3})${LAYER}$|^${LAYER}[ _/.@-]+`, 'i');
+
+export interface LabelOptions {
+  /** The TextGrid tiers to read. By default, those that are not remarks. */
+  tiers?: readonly string[];
+}
+
+/** The turns of each recording in RTTM, a TextGrid or Audacity labels. The content decides which it is. */
+export function readLabels(text: string, file: string, { tiers }: LabelOptions = {}): Map<string, Turn[]> {
+  const only = (turns: Turn[]) => new Map([[recordingNameOf(file), turns]]);
+  if (isTextGrid(text) || /\.textgrid$/i.test(file)) return only(turnsOfTiers(readTextGrid(text, file), file, tiers));
+  if (/^[ \t]*SPEAKER[ \t]+\S+[ \t].*<NA>/im.test(text) || /\.rttm$/i.test(file)) {
+    const recordings = readRttm(text, file);
+    return recordings.size > 0 ? recordings : only([]);
+  }
+  return only(readAudacity(text, file).filter(({ speaker }) => !SILENCE.test(speaker)));
+}
+
+/** The recording that a label file is named after. */
+export const recordingNameOf = (file: string): string => stemOf(file).replace(/\.labels$/i, '');
+
+function turnsOfTiers(tiers: readonly Tier[], file: string, wanted?: readonly string[]): Turn[] {
+  const missing = wanted?.find((name) => !tiers.some((tier) => tier.name === name));
+  if (missing !== undefined) {
+    throw new InputError(
+      file,
+      `no interval tier "${missing}" among ${tiers.map(({ name }) => `"${name}"`).join(', ')}`,
+    );
+  }
+  const chosen = tiers.filter(({ name }) => (wanted ? wanted.includes(name) : !REMARKS.test(name)));
+  const names = distinctNames(chosen.map(({ name }) => name));
+  return chosen.flatMap(({ intervals }, index) => {
+    const owner = names[index].replace(LAYER_IN_NAME, '') || 'speaker';
+    return intervals
+      .filter(({ text }) => !SILENCE.test(text))
+      .map(({ start, end, text }) => {
+        // With a single speaker's tier, only its text can tell of overlap. With several, "overlap" is a word they said.
+        const marksOverlap = chosen.length === 1 && OVERLAP.test(text);
+        return { start, end, speaker: marksOverlap ? text : owner };
+      });
+  });
+}
+
+/** Overlap that is marked as such where there is any, and otherwise the time in which different speakers coincide. */
+export function overlapOfLabels(labels: readonly Turn[]): Span[] {
+  const marked = labels.filter(({ speaker }) => OVERLAP.test(speaker));
+  return marked.length > 0 ? union(marked) : overlapOfTurns(speakerTurns(labels));
+}
+
+/** The labels that name a person. */
+export const speakerTurns = (labels: readonly Turn[]): Turn[] =>
+  labels.filter(({ speaker }) => !OVERLAP.test(speaker) && !CLEAN.test(speaker));
