@@ -10,8 +10,9 @@ export {
   type Progress,
 } from './pipeline/analyze.ts';
 export { createOverlapDetector, type LiveOptions, type OverlapDetector } from './pipeline/live.ts';
+export { openTracks } from './pipeline/tracks.ts';
 export type { Analysis } from './timeline/analysis.ts';
 export type { LiveUpdate } from './timeline/follower.ts';
-export { singleSpeakerSpans, talkOver } from './timeline/statistics.ts';
+export { talkOver } from './timeline/statistics.ts';
 export { type SummaryOptions, summarize } from './timeline/summarize.ts';
 export type { OverlapResult, OverlapSegment, Span, TalkOver, Turn } from './timeline/types.ts';

@@ -25,3 +25,16 @@ const parseScore = numberParser('a number from 0 to 1, "precision" or "recall"',
 
 export const parseThreshold = (text: string): number | 'precision' | 'recall' =>
   text === 'precision' || text === 'recall' ? text : parseScore(text);
+
+export interface Shard {
+  /** From 0. */
+  index: number;
+  count: number;
+}
+
+/** Shard n is shard 0, so that schedulers which count from 0 and from 1 both cover everything once. */
+export function parseShard(text: string): Shard {
+  const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (!(count >= 1 && index <= count)) throw new InvalidArgumentError('Expected i/n with i at most n, such as 2/8.');
+  return { index: (index + count - 1) % count, count };
+}

@@ -5,10 +5,10 @@ const QUIET_MILLISECONDS = 500;
 
 let showing: ProgressBar | undefined;
 
-/** Writes to stdout, and takes the bar out of the way where both share a terminal. */
-export function print(text: string): void {
+/** Writes to stdout, out of the bar's way. The promise waits for a slow reader. */
+export async function print(text: string): Promise<void> {
   if (process.stdout.isTTY) showing?.clear();
-  process.stdout.write(text);
+  if (!process.stdout.write(text)) await new Promise((resolve) => process.stdout.once('drain', resolve));
 }
 
 /** A bar on stderr. It shows only in a terminal, and only once the job has turned out to be long. */

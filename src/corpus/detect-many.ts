@@ -1,7 +1,7 @@
-import { statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { openAudio } from '../audio/open.ts';
 import { InputError } from '../errors.ts';
+import { statsOf } from '../io/inputs.ts';
 import { type LoadedMethod, PREFERRED_RATE } from '../pipeline/method.ts';
 import { createScorer } from '../pipeline/scorer.ts';
 import type { Analysis } from '../timeline/analysis.ts';
@@ -74,7 +74,7 @@ async function planTasks(
   diarizationOf: CorpusOptions['diarizationOf'],
 ): Promise<DetectionTask[]> {
   const method = await methodOf(run);
-  const sizes = paths.map(sizeOf);
+  const sizes = paths.map((path) => statsOf(path)?.size ?? 0);
   const total = sizes.reduce((sum, size) => sum + size, 1);
   const tasks: DetectionTask[] = [];
   for (const [index, path] of paths.entries()) {
@@ -109,10 +109,3 @@ async function piecesOf(
   }
 }
 
-function sizeOf(path: string): number {
-  try {
-    return statSync(path).size;
-  } catch {
-    return 0;
-  }
-}

@@ -1,5 +1,5 @@
 import { closeSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, statSync, writeSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { UsageError } from '../errors.ts';
 import { withFile } from './system-errors.ts';
 
@@ -15,9 +15,10 @@ export class AtomicFile {
   /** Absent for a device or a pipe, which is written directly because a rename would replace it. */
   readonly #rename: { from: string; to: string } | undefined;
 
-  constructor(path: string) {
+  /** With `resumable`, the temporary file has a fixed name, so that a later run replaces what a killed one left. */
+  constructor(path: string, { resumable = false } = {}) {
     this.#path = path;
-    this.#rename = withFile(path, () => planRename(path));
+    this.#rename = withFile(path, () => planRename(path, resumable));
     this.#descriptor = withFile(path, () => openSync(this.#rename?.from ?? path, 'w', this.#mode()));
     unfinished.add(this);
   }
@@ -54,12 +55,13 @@ export class AtomicFile {
   }
 }
 
-function planRename(path: string): { from: string; to: string } | undefined {
+function planRename(path: string, resumable: boolean): { from: string; to: string } | undefined {
   const existing = statSync(path, { throwIfNoEntry: false });
   if (existing && !existing.isFile()) return undefined;
   const to = existing ? realpathSync(path) : path;
   mkdirSync(dirname(to), { recursive: true });
-  return { from: join(dirname(to), `.overtalk-${Math.random().toString(36).slice(2)}.tmp`), to };
+  const unique = resumable ? basename(to) : Math.random().toString(36).slice(2);
+  return { from: join(dirname(to), `.overtalk-${unique}.tmp`), to };
 }
 
 export function writeAtomically(path: string, data: string | Uint8Array): void {

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { hasRecordingExtension } from '../audio/extensions.ts';
 import { InputError } from '../errors.ts';
@@ -32,13 +32,16 @@ export const listFolder = (folder: string, accept: (path: string) => boolean): I
   ...searchFolder(folder, '', accept, []),
 ];
 
-export function isFolder(path: string): boolean {
+/** Nothing for a path that cannot be read: whoever opens it reports why. */
+export function statsOf(path: string): Stats | undefined {
   try {
-    return statSync(path).isDirectory();
+    return statSync(path);
   } catch {
-    return false;
+    return undefined;
   }
 }
+
+export const isFolder = (path: string): boolean => statsOf(path)?.isDirectory() ?? false;
 
 function* searchFolder(
   folder: string,

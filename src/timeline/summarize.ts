@@ -3,7 +3,7 @@ import { findRuns, speakingSpans } from './segmenter.ts';
 import { describeRuns, roundScore, type SegmentOptions, segmentRules } from './segments.ts';
 import { byTime, roundTime, totalSeconds, union } from './spans.ts';
 import { diarizedSpeakers } from './speakers.ts';
-import { talkOver } from './statistics.ts';
+import { shareOf, talkOver } from './statistics.ts';
 import type { OverlapResult, Span, Turn } from './types.ts';
 
 export interface SummaryOptions extends SegmentOptions {
@@ -34,7 +34,7 @@ export function summarize(analysis: Analysis, options: SummaryOptions = {}): Ove
   const speech = union([...heard, ...segments]);
   const speechSeconds = roundTime(totalSeconds(speech));
   const overlapSeconds = roundTime(totalSeconds(segments));
-  const overlapShare = speechSeconds > 0 ? roundScore(overlapSeconds / speechSeconds) : 0;
+  const overlapShare = roundScore(shareOf(overlapSeconds, speechSeconds));
   const turns = diarization ?? channelTurns;
   return {
     version: 1,
