@@ -1,4 +1,14 @@
-import { appendFileSync, closeSync, createReadStream, fstatSync, ftruncateSync, mkdirSync, openSync, readSync, rmSync } from 'node:fs';
+import {
+  appendFileSync,
+  closeSync,
+  createReadStream,
+  fstatSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  rmSync,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { InputError } from '../errors.ts';
@@ -66,7 +76,8 @@ export class Journal {
       if (position === 0 && line !== HEADER) throw new InputError(this.#path, 'not a journal; move it out of the way');
       const tab = line.indexOf('\t');
       if (position + line.length >= size || (position > 0 && !isJson(line.slice(tab + 1)))) break;
-      if (tab > 0) this.#places.set(line.slice(0, tab), { position: position + tab + 1, length: line.length - tab - 1 });
+      if (tab > 0)
+        this.#places.set(line.slice(0, tab), { position: position + tab + 1, length: line.length - tab - 1 });
       position += line.length + 1;
     }
     ftruncateSync(this.#descriptor, position);

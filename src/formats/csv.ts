@@ -41,10 +41,17 @@ const FIGURES = ['duration', 'speechSeconds', 'overlapSeconds', 'overlapShare'] 
 export const summary: OutputFormat = {
   ...SPREADSHEET,
   title: 'CSV, a row a recording',
-  header: writeCsv([['file', ...FIGURES, 'segments', 'truncated', 'error']]),
+  header: writeCsv([['file', ...FIGURES, 'segments', 'verdict', 'truncated', 'error']]),
   write: (result) =>
     writeCsv([
-      [result.file, ...FIGURES.map((name) => result[name]), result.segments.length, result.truncated ?? false, ''],
+      [
+        result.file,
+        ...FIGURES.map((name) => result[name]),
+        result.segments.length,
+        result.verdict,
+        result.truncated ?? false,
+        '',
+      ],
     ]),
-  writeFailure: ({ file, error }) => writeCsv([[file, ...FIGURES.map(() => ''), '', '', error]]),
+  writeFailure: ({ file, error }) => writeCsv([[file, ...FIGURES.map(() => ''), '', '', '', error]]),
 };

@@ -1,6 +1,7 @@
 // The summary for a person at a terminal.
 import { lengthOf } from '../timeline/spans.ts';
-import type { OverlapResult, Span } from '../timeline/types.ts';
+import { shareOf, type Totals } from '../timeline/statistics.ts';
+import type { OverlapResult, OverlapSegment, Span, TalkOver } from '../timeline/types.ts';
 import type { OutputFormat } from './format.ts';
 import { printable } from './names.ts';
 import { formatClock, formatCount, formatPercent } from './numbers.ts';
@@ -16,10 +17,44 @@ export const text: OutputFormat = {
   mediaType: 'text/plain',
   shareable: true,
   write(result, { regions = 'overlap' } = {}) {
-    const details = [timeline(result), ...regionTable(regionsOf(result, regions), regions !== 'overlap')];
-    return `${headline(result)}\n${details.map((line) => `  ${line}\n`).join('')}\n`;
+    if (result.verdict) return `${result.verdict}  ${headline(result)}\n`;
+    return `${describe(result, regionTable(regionsOf(result, regions), regions !== 'overlap'))}\n`;
   },
 };
+
+/** A segment as it closes. `liveSummary` follows the last one. */
+export const liveLine = (segment: OverlapSegment): string =>
+  `${regionCells({ ...segment, kind: 'overlap' }, false)
+    .join('  ')
+    .trimEnd()}\n`;
+
+export const liveSummary = (result: OverlapResult): string => describe(result, []);
+
+/** The line that follows several recordings. */
+export function corpusTotals({
+  recordings,
+  failures,
+  duration,
+  speechSeconds,
+  overlapSeconds,
+  verdicts,
+}: Totals): string {
+  const parts = [
+    `${formatCount(recordings, 'recording')} (${formatClock(duration, 0)})`,
+    `${formatPercent(shareOf(overlapSeconds, speechSeconds))} of the speech is overlapped`,
+    ...(verdicts.pass + verdicts.fail > 0 ? [`${verdicts.pass} pass and ${verdicts.fail} fail`] : []),
+    ...(failures > 0 ? [`${failures} could not be read`] : []),
+  ];
+  return `In all: ${parts.join(', ')}\n`;
+}
+
+function describe(result: OverlapResult, table: readonly string[]): string {
+  const details = [timeline(result), ...(result.talkOver ?? []).map(talkOverLine), ...table];
+  return `${headline(result)}\n${details.map((line) => `  ${line}\n`).join('')}`;
+}
+
+const talkOverLine = ({ speaker, over, count, seconds }: TalkOver): string =>
+  printable(`${speaker} came in on ${over} ${formatCount(count, 'time')} (${seconds.toFixed(1)} s)`);
 
 function headline({ file, segments, overlapShare, overlapSeconds, speechSeconds, truncated }: OverlapResult): string {
   const amount = `${overlapSeconds.toFixed(1)} s of ${speechSeconds.toFixed(1)} s`;
@@ -54,14 +89,16 @@ function coverage(spans: readonly Span[], duration: number): number[] {
 
 function regionTable(regions: readonly Region[], showKind: boolean): string[] {
   if (regions.length === 0) return [];
-  const rows = regions.map((region) => [
-    formatClock(region.start),
-    formatClock(region.end),
-    `${lengthOf(region).toFixed(2)} s`,
-    region.score?.toFixed(2) ?? '',
-    ...(showKind ? [region.kind] : []),
-    printable(region.speakers?.join(' + ') ?? ''),
-  ]);
+  const rows = regions.map((region) => regionCells(region, showKind));
   const speakers = regions.some((region) => region.speakers?.length) ? 'speakers' : '';
   return formatTable([['start', 'end', 'length', 'score', ...(showKind ? ['kind'] : []), speakers], ...rows], [4, 5]);
 }
+
+const regionCells = (region: Region, showKind: boolean): string[] => [
+  formatClock(region.start),
+  formatClock(region.end),
+  `${lengthOf(region).toFixed(2)} s`,
+  region.score?.toFixed(2) ?? '',
+  ...(showKind ? [region.kind] : []),
+  printable(region.speakers?.join(' + ') ?? ''),
+];

@@ -12,7 +12,10 @@ const BLOCK_SAMPLES = 4 * PREFERRED_RATE;
  * Opens recordings that start together, one a person, as the channels of one. They may differ in format, rate and
  * length. Pass the result to `detectOverlap` with `channels: 'separate'`.
  */
-export async function openTracks(inputs: readonly AudioInput[], { name, raw }: Pick<OpenOptions, 'name' | 'raw'> = {}): Promise<AudioStream> {
+export async function openTracks(
+  inputs: readonly AudioInput[],
+  { name, raw }: Pick<OpenOptions, 'name' | 'raw'> = {},
+): Promise<AudioStream> {
   if (inputs.length === 0) throw new UsageError('there are no tracks');
   const streams: AudioStream[] = [];
   const close = async () => void (await Promise.all(streams.map((stream) => stream.close())));

@@ -45,7 +45,10 @@ export function resolveFlags(inputs: readonly string[], flags: DetectFlags): Det
   refuse(encoding && !rate, '--raw needs --rate, such as --raw s16le --rate 16000');
   refuse(!encoding && (rate || channelCount), '--rate and --channel-count describe --raw input, such as --raw s16le');
   refuse(scores && format !== 'json', '--scores needs --format json');
-  refuse(maxOverlap !== undefined && !['text', 'json', 'summary'].includes(format), '--max-overlap needs --format text, json or summary');
+  refuse(
+    maxOverlap !== undefined && !['text', 'json', 'summary'].includes(format),
+    '--max-overlap needs --format text, json or summary',
+  );
   refuse(out && hasRecordingExtension(out), `${out}: --out names a recording, but detect writes text`);
   refuse(flags.resume && (!out || piped || tracks), '--resume needs --out, and files that are recordings of their own');
   refuse(tracks && (shard || flags.channels === 'mix'), '--tracks goes with neither --shard nor --channels mix');

@@ -41,7 +41,8 @@ export class Output {
   /** Where finished work is noted. There is no such place beside standard output or a device. */
   get journalPath(): string | undefined {
     const { out, shard } = this.#request;
-    if (this.#folder) return join(this.#folder, `.overtalk${shard ? `-${shard.index + 1}-of-${shard.count}` : ''}.journal`);
+    if (this.#folder)
+      return join(this.#folder, `.overtalk${shard ? `-${shard.index + 1}-of-${shard.count}` : ''}.journal`);
     const isDevice = out && withFile(out, () => statSync(out, { throwIfNoEntry: false })?.isFile() === false);
     return out && !isDevice ? `${out}.journal` : undefined;
   }
@@ -54,7 +55,9 @@ export class Output {
 
   async write(recording: Recording, outcome: RecordingOutcome): Promise<void> {
     const failed = 'error' in outcome;
-    const text = failed ? this.#format.writeFailure?.(outcome) : this.#format.write(outcome, this.#optionsFor(recording));
+    const text = failed
+      ? this.#format.writeFailure?.(outcome)
+      : this.#format.write(outcome, this.#optionsFor(recording));
     this.#totals.add(outcome);
     if (!this.#folder) await this.append(text ?? '');
     else if (!failed) writeAtomically(this.#pathOf(recording), this.#header + text);

@@ -15,9 +15,16 @@ export async function openJournal(
   request: DetectRequest,
   diarizationOf: (path: string) => readonly Turn[] | undefined,
 ): Promise<Journal> {
-  const run = JSON.stringify([packageJson.version, settingsOf(request), stampOf(request.model), stampOf(request.bases)]);
+  const run = JSON.stringify([
+    packageJson.version,
+    settingsOf(request),
+    stampOf(request.model),
+    stampOf(request.bases),
+  ]);
   const keyOf = (path: string) =>
-    createHash('sha256').update(JSON.stringify([run, stampOf(path), diarizationOf(path)])).digest('base64url');
+    createHash('sha256')
+      .update(JSON.stringify([run, stampOf(path), diarizationOf(path)]))
+      .digest('base64url');
   const journal = await Journal.open(journalPath, new Map(paths.map((path) => [path, keyOf(path)])));
   const done = paths.filter((path) => journal.has(path)).length;
   if (done > 0) warn(`resuming: ${done} of ${paths.length} recordings are done already`);

@@ -8,9 +8,11 @@ import { findRecordings, loadDiarization, type Recording } from './recordings.ts
 
 export async function runDetect(inputs: readonly string[], flags: DetectFlags): Promise<void> {
   const request = resolveFlags(inputs, flags);
-  const recordings = await findRecordings(inputs, request);
+  const { shard } = request;
+  const corpus = await findRecordings(inputs, request);
+  const recordings = shard ? corpus.filter((_, index) => index % shard.count === shard.index) : corpus;
   if (request.live && recordings.length !== 1) throw new UsageError('--live follows one recording');
-  const diarization = await loadDiarization(recordings, request);
+  const diarization = await loadDiarization(recordings, corpus, request);
 
   const output = new Output(recordings, request);
   const sources = recordings.flatMap(({ path, tracks }) => tracks?.map((track) => track.path) ?? path);
@@ -34,7 +36,9 @@ async function detectFiles(
   const diarizationOf = (path: string) => turns.get(path);
   const journalPath = paths.length > 1 || request.resume ? output.journalPath : undefined;
   output.open({ resumable: journalPath !== undefined });
-  const journal = journalPath ? await (await import('./resume.ts')).openJournal(journalPath, paths, request, diarizationOf) : undefined;
+  const journal = journalPath
+    ? await (await import('./resume.ts')).openJournal(journalPath, paths, request, diarizationOf)
+    : undefined;
 
   const pending = paths.filter((path) => !journal?.has(path));
   const fresh = detectRecordings(pending, request, { diarizationOf, onResult: (result) => journal?.add(result) });

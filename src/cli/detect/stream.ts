@@ -51,13 +51,23 @@ export async function detectStream(
 
 function open({ path, tracks }: Recording, { raw }: DetectRequest): Promise<AudioStream> {
   const options = { name: path, raw, preferredRate: PREFERRED_RATE };
-  if (tracks) return openTracks(tracks.map((track) => track.path), options);
+  if (tracks)
+    return openTracks(
+      tracks.map((track) => track.path),
+      options,
+    );
   if (path !== STANDARD_INPUT) return openAudio(path, options);
   if (process.stdin.isTTY) throw new UsageError('standard input is a terminal; pipe audio into it');
   return openAudio(process.stdin, options);
 }
 
-async function follow(audio: AudioStream, { path: file, id }: Recording, options: DetectOptions, { format }: DetectRequest, output: Output): Promise<void> {
+async function follow(
+  audio: AudioStream,
+  { path: file, id }: Recording,
+  options: DetectOptions,
+  { format }: DetectRequest,
+  output: Output,
+): Promise<void> {
   const { sampleRate, channelCount } = audio;
   const { delay } = await createOverlapDetector({ ...options, sampleRate, channelCount });
   warn(`listening; each overlap is printed within ${delay.toFixed(2)} s of its end`);
@@ -67,6 +77,9 @@ async function follow(audio: AudioStream, { path: file, id }: Recording, options
     // The other live formats read nothing but the name and the segments.
     return FORMATS[format].write({ file, segments: [segment] as readonly OverlapSegment[] } as OverlapResult, { id });
   };
-  const result = await detectOverlap(audio, { ...options, onSegment: (segment) => void output.append(lineOf(segment)) });
+  const result = await detectOverlap(audio, {
+    ...options,
+    onSegment: (segment) => void output.append(lineOf(segment)),
+  });
   if (format === 'text') await output.append(liveSummary(result));
 }
