@@ -2,6 +2,15 @@ export type { AudioInput, Samples } from './audio/types.ts';
 export type { ChannelMode } from './defaults.ts';
 export type { MethodName } from './detectors/methods.ts';
 export { InputError, UsageError } from './errors.ts';
+export { bootstrapInterval, type ConfidenceInterval } from './evaluation/bootstrap.ts';
+export { Evaluation, type Hypothesis, type LengthRecall, type Metrics, type Reference } from './evaluation/metrics.ts';
+export { averagePrecision, curveOf, equalErrorRate, type OperatingPoint } from './evaluation/ranking.ts';
+export type { FormatOptions } from './formats/format.ts';
+export { overlapOfLabels, readLabels } from './formats/labels.ts';
+export { type Region, regionsOf } from './formats/regions.ts';
+export { FORMAT_NAMES, type FormatName, formatResult } from './formats/registry.ts';
+export { readRttm, writeRttm } from './formats/rttm.ts';
+export { readUem } from './formats/uem.ts';
 export {
   type AnalysisOptions,
   analyzeRecording,

@@ -6,7 +6,7 @@ import { CHANNEL_MODES, DEFAULT_METHOD, DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } 
 import { METHODS } from '../detectors/methods.ts';
 import { InputError } from '../errors.ts';
 import { reportFailure } from './failure.ts';
-import { parseCount, parseSeconds, parseThreshold } from './parsers.ts';
+import { parseCount, parseNames, parseSeconds, parseThreshold } from './parsers.ts';
 import { ProgressBar } from './progress.ts';
 
 export interface DetectionFlags extends DetectionSettings {
@@ -25,9 +25,7 @@ export function addDetectionOptions(command: Command): Command {
     .option('--min-duration <seconds>', 'drop shorter overlaps', parseSeconds, DEFAULT_MIN_DURATION)
     .option('--min-gap <seconds>', 'join overlaps that are closer', parseSeconds, DEFAULT_MIN_GAP)
     .addOption(new Option('--channels <mode>', 'a mix, or one talker a channel').choices(CHANNEL_MODES).default('auto'))
-    .option('--channel-names <names>', 'the talkers on separate channels, such as agent,caller', (text) =>
-      text.split(',').map((name) => name.trim()),
-    )
+    .option('--channel-names <names>', 'the talkers on separate channels, such as agent,caller', parseNames)
     .option('-j, --jobs <n>', 'threads (default: one a core)', parseCount)
     .optionsGroup('Options:');
 }

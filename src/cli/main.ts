@@ -6,6 +6,7 @@ import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { explainSystemError } from '../io/system-errors.ts';
 import { addDetectCommand } from './detect.ts';
+import { addEvalCommand } from './eval.ts';
 import { EXIT_WRONG_USAGE, reportFailure } from './failure.ts';
 
 const program = new Command('overtalk')
@@ -15,6 +16,7 @@ const program = new Command('overtalk')
   .exitOverride();
 
 addDetectCommand(program);
+addEvalCommand(program);
 
 // Leaving through `exit` removes unfinished files, which a signal's default action would leave behind.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

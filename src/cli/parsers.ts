@@ -26,6 +26,8 @@ const parseScore = numberParser('a number from 0 to 1, "precision" or "recall"',
 export const parseThreshold = (text: string): number | 'precision' | 'recall' =>
   text === 'precision' || text === 'recall' ? text : parseScore(text);
 
+export const parseNames = (text: string): string[] => text.split(',').map((name) => name.trim());
+
 export interface Shard {
   /** From 0. */
   index: number;

@@ -5,6 +5,9 @@ import { baseName, namesFor } from './names.ts';
 /** Tools differ in letter case, in Unicode form and in what they put for a space. */
 const loosely = (name: string): string => name.normalize().toLowerCase().replace(/\s/g, '_').replaceAll('\\', '/');
 
+/** The AMI corpus labels ES2004a.Mix-Headset.wav as ES2004a. */
+const AMI_MICROPHONE = /\.(Mix-Headset|Mix-Lapel|Array\d-\d+)(?=\.\w+$)/;
+
 /** Finds items by a recording's path. An item's name is any end of that path, with or without the extension. */
 export class NameIndex<Item> {
   readonly #exact: Map<string, Item[]>;
@@ -20,7 +23,9 @@ export class NameIndex<Item> {
   /** The items with the most specific name that fits. With `anyFolder`, a name in another folder is the last resort. */
   find(path: string, anyFolder: boolean): Item[] {
     const depth = (name: string) => name.split('/').length;
-    const names = namesFor(path).sort((a, b) => depth(b) - depth(a) || b.length - a.length);
+    const names = [...new Set([path, path.replace(AMI_MICROPHONE, '')].flatMap(namesFor))].sort(
+      (a, b) => depth(b) - depth(a) || b.length - a.length,
+    );
     const first = (index: Map<string, Item[]>, keys: string[]) => keys.map((key) => index.get(key)).find(Boolean);
     const looseNames = names.map(loosely);
     return (

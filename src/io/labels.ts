@@ -59,9 +59,9 @@ export class LabelFinder<Entry> {
     this.#named = source === undefined ? undefined : this.#shelfAt(source);
   }
 
-  /** Throws if the labels are faulty, or could as well be another recording's. */
-  find(recording: string): Labels<Entry> | undefined {
-    const shelf = this.#named ?? this.#shelfBeside(recording);
+  /** Looks in `folder` if no source was named. Throws if the labels are faulty, or could as well be another's. */
+  find(recording: string, folder = dirname(recording)): Labels<Entry> | undefined {
+    const shelf = this.#named ?? this.#shelfIn(folder);
     const file = this.#fileNamedAfter(shelf, recording);
     // A .txt of the same name may be a transcript, so it comes last.
     const listed = file === undefined || /\.txt$/i.test(file) ? this.#findByContent(shelf, recording) : undefined;
@@ -75,9 +75,10 @@ export class LabelFinder<Entry> {
     return labels;
   }
 
-  /** All that the named file or folder holds. */
+  /** All that the named file holds, or the named folder's files of the most preferred type. */
   all(): Labels<Entry>[] {
-    return this.#named?.files.flatMap((file) => this.#read(file)) ?? [];
+    const files = this.#named?.files ?? [];
+    return files.filter((file) => this.#rankOf(file) === this.#rankOf(files[0])).flatMap((file) => this.#read(file));
   }
 
   #fileNamedAfter(shelf: Shelf<Entry>, recording: string): string | undefined {
@@ -119,12 +120,11 @@ export class LabelFinder<Entry> {
     return { ...this.#shelfOf([{ path: source, relative: baseName(source) }]), collections: [source] };
   }
 
-  #shelfBeside(recording: string): Shelf<Entry> {
-    const folder = dirname(recording);
+  #shelfIn(folder: string): Shelf<Entry> {
     const shelf =
       this.#beside.get(folder) ??
       this.#shelfOf(
-        withFile(recording, () => readdirSync(folder))
+        withFile(folder, () => readdirSync(folder))
           .filter((name) => !name.startsWith('.') && this.#rankOf(name) >= 0)
           .map((name) => ({ path: join(folder, name), relative: name })),
       );

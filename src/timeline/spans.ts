@@ -8,6 +8,9 @@ export const lengthOf = (span: Span): number => span.end - span.start;
 /** The sum of the lengths. Time that is covered twice counts twice. */
 export const totalSeconds = (spans: readonly Span[]): number => spans.reduce((sum, span) => sum + lengthOf(span), 0);
 
+export const latestEnd = (spans: readonly Span[]): number =>
+  spans.reduce((latest, { end }) => Math.max(latest, end), 0);
+
 export const byTime = (a: Span, b: Span): number => a.start - b.start || a.end - b.end;
 
 /** The time that any of the spans covers, with gaps of up to `gap` seconds closed. */

@@ -1,0 +1,31 @@
+import { type Command, Option } from 'commander';
+import { addDetectionOptions } from './detection.ts';
+import type { EvalFlags } from './eval/flags.ts';
+import { parseNames } from './parsers.ts';
+
+const EXAMPLES = `
+Examples:
+  overtalk eval corpus/
+  overtalk eval debate.wav --reference debate.TextGrid --method pyknogram
+  overtalk eval --reference truth.rttm --hypothesis other-system.rttm`;
+
+export function addEvalCommand(program: Command): void {
+  const command = program
+    .command('eval')
+    .description('score a method, or another system, against labels')
+    .argument('[inputs...]', 'recordings or folders')
+    .optionsGroup('Labels:')
+    .option('-r, --reference <path>', 'RTTM, TextGrid or Audacity labels, or a folder (default: beside each recording)')
+    .option('--uem <path>', 'the time to score, as a file or a folder (default: beside the reference or the recording)')
+    .option('--tiers <names>', "the reference's TextGrid tiers to read, such as Ann,Bo", parseNames)
+    .option('--hypothesis <path>', "score another system's labels, or stored JSON, in place of a method")
+    .optionsGroup('Output:')
+    .addOption(new Option('-f, --format <name>', '(default: by --out, or text)').choices(['text', 'json', 'csv']))
+    .option('-o, --out <file>', 'write to a file');
+  addDetectionOptions(command)
+    .addHelpText('after', EXAMPLES)
+    .action(async (inputs: string[], flags: EvalFlags) => {
+      const { runEval } = await import('./eval/run.ts');
+      await runEval(inputs, flags);
+    });
+}
