@@ -18,7 +18,11 @@ const LEVEL_AHEAD = 20;
 const WAITING_FRAMES = LEVEL_AHEAD + GROUP_FRAMES;
 /** A mean power under this is silence: single precision could not hold its inverse. */
 const SILENT_POWER = 1e-30;
-export const FRAME_BYTES = BANDS * PLANES * 2;
+
+/** Samples past the end of a group of four frames that are needed before the group comes out. */
+export const FEATURE_LOOK_AHEAD = LEVEL_AHEAD * HOP + (FFT_SIZE - HOP) / 2;
+/** Samples before a frame that can affect it: the two means, one after the other, and the window. */
+export const FEATURE_MEMORY = (2 * MEAN_FRAMES - LEVEL_AHEAD) * HOP + FFT_SIZE;
 
 /** Gets the address of a frame's [BANDS][PLANES] 16-bit features, which the next frame overwrites. */
 export type FrameConsumer = (planes: number) => void;
@@ -32,8 +36,6 @@ export type FrameConsumer = (planes: number) => void;
  * The means take in only frames that exist. Weights depend on these values, so they must never change.
  */
 export class FeatureStream {
-  /** Samples past the end of a group of frames that are needed before the group comes out. */
-  readonly lookAheadSamples: number;
   readonly #workspace: Workspace;
   readonly #consume: FrameConsumer;
   readonly #spectra: SpectrumGroups;
@@ -52,14 +54,13 @@ export class FeatureStream {
     this.#spectra = new SpectrumGroups(workspace, { windowLength: FFT_SIZE, hop: HOP }, (power, count) =>
       this.#addGroup(power, count),
     );
-    this.lookAheadSamples = this.#spectra.overhang + LEVEL_AHEAD * HOP;
     this.#bandTable = storeBandTable(workspace);
     this.#pooled = workspace.reserve((BANDS + 1) * 16);
     this.#waiting = workspace.reserve(WAITING_FRAMES * BANDS * 4);
     this.#meanPowers = workspace.reserve(MEAN_FRAMES * 8);
     this.#pastLevels = workspace.reserve(MEAN_FRAMES * BANDS * 2);
     this.#levelSums = workspace.reserve(BANDS * 4);
-    this.#planes = workspace.reserve(FRAME_BYTES);
+    this.#planes = workspace.reserve(BANDS * PLANES * 2);
   }
 
   push(samples: Float32Array): void {

@@ -43,6 +43,10 @@ export const CHANNEL_MULTIPLE = 16;
 
 const MAX_LAYERS = 64;
 const MAX_SMOOTHING = 255;
+/** Weights for each output channel. More would leave too few bits for each in a 32-bit sum. */
+const MAX_KERNEL_SIZE = 16_384;
+/** Values in the steps that a kernel spans, which bounds the memory. */
+const MAX_SPANNED_VALUES = 2 ** 18;
 const RANGES = {
   inChannels: [1, 1024],
   outChannels: [1, 1024],
@@ -61,6 +65,18 @@ export function kernelSize({ taps, height, inChannels }: LayerShape): number {
 
 export function outputBands({ height, stride, padding }: LayerShape, inputBands: number): number {
   return Math.floor((inputBands + 2 * padding - height) / stride) + 1;
+}
+
+/** The bands that go into each layer, and then those that come out of the last. */
+export function bandCounts(layers: readonly LayerShape[]): number[] {
+  const counts = [BANDS];
+  for (const layer of layers) counts.push(outputBands(layer, counts[counts.length - 1]));
+  return counts;
+}
+
+/** Steps of input before and after the present one that a layer reads. */
+export function reach({ taps, ahead, dilation }: LayerShape): { past: number; future: number } {
+  return { past: (taps - 1 - ahead) * dilation, future: ahead * dilation };
 }
 
 /** Why the engine could not run this model, if there is a reason. The model may be any parsed JSON. */
@@ -103,6 +119,8 @@ function findLayerFault(layer: LayerShape, bands: number, channels: number, isIn
   if (layer.ahead >= layer.taps) return 'has no tap on the present step';
   if (layer.padding >= layer.height) return 'has padding as high as its kernel';
   if (outputBands(layer, bands) < 1) return `is higher than its ${bands} bands`;
+  const spannedValues = layer.taps * layer.dilation * bands * Math.max(channels, layer.outChannels);
+  if (kernelSize(layer) > MAX_KERNEL_SIZE || spannedValues > MAX_SPANNED_VALUES) return 'is too large';
   if (typeof layer.residual !== 'boolean') return 'needs residual to be true or false';
   const keepsShape = layer.outChannels === channels && layer.stride === 1 && outputBands(layer, bands) === bands;
   if (layer.residual && !(isInner && keepsShape)) return 'cannot be residual: it is first or last, or changes shape';

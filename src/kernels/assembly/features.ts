@@ -1,4 +1,5 @@
 // The network's input: band powers, and their logarithms with the level and the channel taken out.
+import { roundToInteger } from './lanes';
 
 /** 60 dB under the mean power. */
 const POWER_FLOOR: f32 = 1e-6;
@@ -68,13 +69,6 @@ export function normaliseFrame(
     v128.store64_lane(oldest + at / 2, both, 0);
     v128.store(planes + at, i16x8.shuffle(both, both, 0, 4, 1, 5, 2, 6, 3, 7));
   }
-}
-
-/** For |x| < 2²²: adding 1.5 · 2²³ leaves the nearest integer in the low bits. */
-// @inline
-function roundToInteger(x: v128): v128 {
-  const magic = f32x4.splat(12582912);
-  return i32x4.sub(f32x4.add(x, magic), magic);
 }
 
 /** ln x = e ln 2 + 2 artanh((m − 1) / (m + 1)), where x = m · 2^e and m lies in [√½, √2). Good to 2e-6. */

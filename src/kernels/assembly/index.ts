@@ -5,8 +5,11 @@ export function heapBase(): usize {
   return __heap_base;
 }
 
+export { finishStep, isSteady, largestSum, packChannel, stackFrame } from './convolution';
 export { normaliseFrame, poolBands, replaceAndSum } from './features';
 export { powerSpectra } from './fft';
 export { lanesToRows } from './lanes';
+export { multiplyPlanes } from './multiply';
 export * from './pcm';
 export * from './resample';
+export { finishTile, transformTile, transformWeights } from './winograd';

@@ -1,4 +1,4 @@
-// Moves between "a vector a row" and "a row a lane".
+// Operations on the lanes of vectors that WebAssembly lacks, or that V8 makes slow.
 
 /** Stores the transpose of the 4 × 4 matrix of 32-bit values with rows a, b, c and d, a row every `stride` bytes. */
 // @inline
@@ -25,4 +25,11 @@ export function lanesToRows(vectors: usize, length: usize, rows: usize, rowBytes
       v128.load(vectors, 48),
     );
   }
+}
+
+/** For |x| < 2²²: adding 1.5 · 2²³ leaves the nearest integer in the low bits. */
+// @inline
+export function roundToInteger(x: v128): v128 {
+  const magic = f32x4.splat(12582912);
+  return i32x4.sub(f32x4.add(x, magic), magic);
 }
