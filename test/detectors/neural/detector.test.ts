@@ -29,7 +29,7 @@ const MODELS = {
     [
       { outChannels: 16, height: 7, stride: 13, padding: 1, taps: 2, ahead: 1 },
       { height: 5, padding: 2, taps: 3, ahead: 1, residual: true },
-      { outChannels: 48, height: 2, stride: 3, taps: 3 },
+      { outChannels: 24, height: 2, stride: 3, taps: 3 },
       { height: 3, padding: 1, taps: 3, residual: true },
       { outChannels: 16, height: 3, taps: 3 },
       { taps: 5, dilation: 7, ahead: 3, residual: true },
