@@ -1,9 +1,12 @@
+import { AudioFault } from './track.ts';
+
 /** Where a recording's bytes come from. */
 export interface ByteSource {
   /** Unknown for a stream, which can only be read forwards. */
   readonly size?: number;
   /** Set for a regular file, which another program can open too. */
   readonly path?: string;
+  readonly blob?: Blob;
   /** Fills as much of `target` as is at hand and returns the count, which is 0 only at the end. */
   read(position: number, target: Uint8Array): Promise<number>;
   close?(): Promise<void>;
@@ -15,25 +18,33 @@ export function memorySource(bytes: Uint8Array): ByteSource {
 
 export function blobSource(blob: Blob): ByteSource {
   return {
+    blob,
     size: blob.size,
     read: async (position, target) =>
       copy(new Uint8Array(await blob.slice(position, position + target.length).arrayBuffer()), target),
   };
 }
 
+/** A stream can be read again from its beginning until this much has passed, so that a decoder can decline it. */
+const REWIND_BYTES = 1 << 22;
+
 export function streamSource(stream: AsyncIterable<Uint8Array>): ByteSource {
   const chunks = stream[Symbol.asyncIterator]();
-  let chunk: Uint8Array = new Uint8Array(0);
-  let chunkStart = 0;
+  let kept: { start: number; bytes: Uint8Array }[] = [];
+  let received = 0;
   return {
     async read(position, target) {
-      while (position >= chunkStart + chunk.length) {
-        const next = await chunks.next();
-        if (next.done) return 0;
-        chunkStart += chunk.length;
-        chunk = next.value;
+      while (position >= received) {
+        const { done, value } = await chunks.next();
+        if (done) return 0;
+        if (!(value instanceof Uint8Array)) throw new AudioFault('the stream must yield bytes, as Uint8Array');
+        if (received < REWIND_BYTES) kept.push({ start: received, bytes: new Uint8Array(value) });
+        else kept = [{ start: received, bytes: value }];
+        received += value.length;
       }
-      return copy(chunk.subarray(position - chunkStart), target);
+      const chunk = kept.findLast(({ start }) => start <= position);
+      if (!chunk) throw new AudioFault('the header is too long to read from a stream; save it as a file first');
+      return copy(chunk.bytes.subarray(position - chunk.start), target);
     },
     // Not awaited: a stream that is in the middle of a read would hold this up until its next chunk.
     close: async () => void chunks.return?.().catch(() => {}),
@@ -114,8 +125,17 @@ export class ByteReader {
     this.skip(position - this.#position);
   }
 
+  /** Moves to the next byte of this value, or to the end. */
+  async skipTo(byte: number): Promise<void> {
+    for (let bytes = await this.peek(1); bytes.length > 0; bytes = await this.peek(1)) {
+      const index = bytes.indexOf(byte);
+      this.skip(index < 0 ? bytes.length : index);
+      if (index >= 0) return;
+    }
+  }
+
   /** All that is left, in chunks that the caller may keep. */
-  async *chunks(): AsyncGenerator<Uint8Array> {
+  async *chunks(): AsyncGenerator<Uint8Array<ArrayBuffer>> {
     while ((await this.peek(1)).length > 0) yield (await this.read(this.buffered.length)).slice();
   }
 }
@@ -128,4 +148,14 @@ export function hasText(bytes: Uint8Array, offset: number, text: string): boolea
 
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
 }

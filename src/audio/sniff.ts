@@ -1,14 +1,39 @@
 import { openOther } from '#platform';
 import { type ByteReader, hasText } from './byte-reader.ts';
-import { openWav } from './formats/wav.ts';
+import { skipId3Tags } from './formats/id3.ts';
+import { findFrame } from './formats/mpeg-frames.ts';
+import { isWav, openWav } from './formats/wav.ts';
 import { AudioFault, type Track } from './track.ts';
 
-/** Picks the decoder by the first bytes. */
+/** How far into a file that begins with padding, or in the middle of a frame, an MP3 frame is looked for. */
+const MP3_SEARCH_BYTES = 1 << 14;
+
+/** Picks the decoder by the first bytes. Each but WAV's loads on first use. */
 export async function openByContent(reader: ByteReader, preferredRate?: number): Promise<Track> {
+  if ((await reader.peek(1)).length === 0) throw new AudioFault('the file is empty');
+  await skipId3Tags(reader);
+  const start = reader.position;
+  const track = await openBuiltIn(reader, preferredRate);
+  if (track) return track;
+  reader.seek(start);
+  return openOther(reader);
+}
+
+async function openBuiltIn(reader: ByteReader, preferredRate?: number): Promise<Track | undefined> {
   const head = await reader.peek(12);
-  if (head.length === 0) throw new AudioFault('the file is empty');
-  let track: Track | undefined;
-  if (hasText(head, 8, 'WAVE') && !hasText(head, 0, 'RIFX')) track = await openWav(reader);
-  else if (hasText(head, 0, 'OggS')) track = await (await import('./formats/ogg.ts')).openOgg(reader, preferredRate);
-  return track ?? openOther(reader);
+  if (isWav(head)) return openWav(reader);
+  if (hasText(head, 0, 'fLaC')) return (await import('./formats/flac.ts')).openFlac(reader);
+  if (hasText(head, 0, 'OggS')) return (await import('./formats/ogg.ts')).openOgg(reader, preferredRate);
+  if (hasText(head, 0, '\x1a\x45\xdf\xa3')) return (await import('./formats/webm.ts')).openWebm(reader, preferredRate);
+
+  if (isOtherContainer(head)) return undefined;
+  const frame = await findFrame(reader, reader.position + MP3_SEARCH_BYTES);
+  return frame && (await import('./formats/mp3.ts')).openMp3(reader, frame);
+}
+
+/** These may hold MP3 frames between other data. MPEG transport streams begin with G, or have it after a time stamp. */
+function isOtherContainer(head: Uint8Array): boolean {
+  const atStart = ['RIFF', 'riff', 'FORM', 'caff', 'FLV', 'nut/', 'G', '\0\0\x01', '\x30\x26\xb2\x75'];
+  const atoms = ['ftyp', 'moov', 'mdat', 'wide', 'free', 'G'];
+  return atStart.some((magic) => hasText(head, 0, magic)) || atoms.some((magic) => hasText(head, 4, magic));
 }

@@ -9,6 +9,7 @@ export class TrackStream implements AudioStream {
   readonly name: string;
   readonly sampleRate: number;
   readonly channelCount: number;
+  readonly bitDepth: number | undefined;
   readonly duration: number | undefined;
   readonly seekable: boolean;
   truncated = false;
@@ -21,6 +22,7 @@ export class TrackStream implements AudioStream {
     this.name = name;
     this.sampleRate = track.sampleRate;
     this.channelCount = track.channelCount;
+    this.bitDepth = track.bitDepth;
     this.seekable = track.seekable;
     this.#track = track;
     this.#from = Math.round(start * track.sampleRate);

@@ -9,6 +9,8 @@ export interface Block {
 export interface Track {
   readonly sampleRate: number;
   readonly channelCount: number;
+  /** Bits a sample, unless the codec is lossy. */
+  readonly bitDepth?: number;
   /** The length that the container states or implies. */
   readonly frameCount: number | undefined;
   /** Whether `decode` skips most of what comes before `from`. */
@@ -21,3 +23,14 @@ export interface Track {
 
 /** Why a recording cannot be read. `openAudio` adds the recording's name. */
 export class AudioFault extends Error {}
+
+const MAX_GAP_SECONDS = 600;
+
+/** Whether a jump in a container's clock is lost audio, to be kept as silence, and not a new clock or a damaged one. */
+export function isPlausibleGap(frames: number, sampleRate: number): boolean {
+  return frames > 0 && frames <= MAX_GAP_SECONDS * sampleRate;
+}
+
+export function formatChangeFault(seconds: number): AudioFault {
+  return new AudioFault(`the sample rate or the channels change at ${seconds.toFixed(1)} s; convert it to WAV first`);
+}

@@ -38,7 +38,9 @@ export interface AudioStream {
   readonly name: string;
   readonly sampleRate: number;
   readonly channelCount: number;
-  /** Seconds between `start` and `end`, where the container says. */
+  /** Bits a sample, unless the codec is lossy. */
+  readonly bitDepth: number | undefined;
+  /** Seconds between `start` and `end`, where the container says. It may be an estimate. */
   readonly duration: number | undefined;
   /** Whether `start` is reached at once. Otherwise it is as exact, but all that comes before it is decoded too. */
   readonly seekable: boolean;

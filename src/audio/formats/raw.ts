@@ -19,6 +19,7 @@ export function openRaw(reader: ByteReader, format: PcmFormat, statedBytes?: num
   return {
     sampleRate,
     channelCount,
+    bitDepth: 8 * SAMPLE_BYTES[encoding],
     frameCount: Number.isFinite(frameCount) ? frameCount : undefined,
     seekable: size !== undefined,
     async *decode(from) {

@@ -20,6 +20,7 @@ export function openSamples(audio: Samples): Track {
   return {
     sampleRate,
     channelCount: whole.length,
+    bitDepth: 32,
     frameCount,
     seekable: true,
     async *decode(from) {

@@ -12,37 +12,44 @@ const ENCODINGS: Record<number, Record<number, PcmEncoding>> = {
   7: { 1: 'mulaw' },
 };
 const EXTENSIBLE = 0xfffe;
-/** The header is only looked at, so that another decoder can have it; this bounds what that holds in memory. */
-const MAX_HEADER_BYTES = 1 << 26;
+/** A writer that cannot go back states a size of 0, or one this close to 2 or 4 GiB. */
+const STAND_IN_MARGIN = 2 ** 17;
 
-/** Reads RIFF, RF64 and BW64. Returns nothing, and consumes nothing, if the samples are compressed. */
+/** RIFF, RF64 and BW64. Returns nothing if the samples are compressed. */
 export async function openWav(reader: ByteReader): Promise<Track | undefined> {
+  const riffEnd = reader.position + 8 + viewOf(await reader.read(12)).getUint32(4, true);
   let format: PcmFormat | undefined;
   let longDataBytes: number | undefined;
-  for (let offset = 12; offset < MAX_HEADER_BYTES; ) {
-    const chunk = (await reader.peek(offset + 8)).subarray(offset);
-    if (chunk.length < 8) break;
-    const size = viewOf(chunk).getUint32(4, true);
-    const body = offset + 8;
-
-    if (hasText(chunk, 0, 'data')) {
+  for (let chunk = await peekChunk(reader); chunk; chunk = await peekChunk(reader)) {
+    const { id, size } = chunk;
+    reader.skip(8);
+    if (id === 'data') {
       if (!format) return undefined;
-      const stated = longDataBytes ?? (await statedLength(reader, body, size));
-      reader.skip(body);
-      return openRaw(reader, format, stated || undefined);
+      const stated = longDataBytes ?? (await dataBytes(reader, size, riffEnd));
+      return openRaw(reader, format, stated);
     }
-    const isFormat = hasText(chunk, 0, 'fmt ');
-    if (isFormat || hasText(chunk, 0, 'ds64')) {
-      const end = body + Math.min(size, 40);
-      const fields = viewOf((await reader.peek(end)).subarray(body, end));
+    if (id === 'fmt ' || id === 'ds64') {
+      const fields = viewOf((await reader.peek(Math.min(size, 40))).subarray(0, size));
       if (fields.byteLength < 16) break;
-      if (isFormat) format = parseFormat(fields);
-      else longDataBytes = Number(fields.getBigUint64(8, true));
-      if (isFormat && !format) return undefined;
+      if (id === 'ds64') {
+        const stated = Number(fields.getBigInt64(8, true));
+        if (stated > 0) longDataBytes = stated;
+      } else {
+        format = parseFormat(fields);
+        if (!format) return undefined;
+      }
     }
-    offset = body + size + (size & 1);
+    reader.skip(size);
+    // A chunk of odd size is followed by a zero, which some writers leave out.
+    if (size % 2 === 1 && !(await peekChunk(reader))) reader.skip(1);
   }
   throw new AudioFault('the WAV header is damaged or cut short');
+}
+
+async function peekChunk(reader: ByteReader): Promise<{ id: string; size: number } | undefined> {
+  const bytes = await reader.peek(8);
+  const id = String.fromCharCode(...bytes.subarray(0, 4));
+  return bytes.length >= 8 && /^[ -~]{4}$/.test(id) ? { id, size: viewOf(bytes).getUint32(4, true) } : undefined;
 }
 
 function parseFormat(fields: DataView): PcmFormat | undefined {
@@ -51,11 +58,26 @@ function parseFormat(fields: DataView): PcmFormat | undefined {
   const sampleRate = fields.getUint32(4, true);
   checkLayout({ sampleRate, channelCount });
   const codec = tag === EXTENSIBLE && fields.byteLength >= 26 ? fields.getUint16(24, true) : tag;
-  const encoding = ENCODINGS[codec]?.[Math.ceil(fields.getUint16(14, true) / 8)];
+  const neededBytes = Math.ceil(fields.getUint16(14, true) / 8);
+  const padded = neededBytes === 3 && fields.getUint16(12, true) === 4 * channelCount;
+  const encoding = ENCODINGS[codec]?.[padded ? 4 : neededBytes];
   return encoding && { sampleRate, channelCount, encoding };
 }
 
-/** The data's size, unless it is a stand-in from a writer that could not go back: 0, or about 2 or 4 GiB. */
-async function statedLength(_reader: ByteReader, _body: number, size: number): Promise<number | undefined> {
-  return size >= 0x7fff0000 ? undefined : size;
+/** The size of the data at the cursor, or nothing where the header cannot be believed and the file's end decides. */
+async function dataBytes(reader: ByteReader, size: number, riffEnd: number): Promise<number | undefined> {
+  if (size === 0) {
+    const next = await peekChunk(reader);
+    return next && !isStandIn(riffEnd) && reader.position + 8 + next.size <= riffEnd ? 0 : undefined;
+  }
+  const wrapped = (reader.source.size ?? 0) - reader.position >= 2 ** 32;
+  return wrapped || isStandIn(size) ? undefined : size;
+}
+
+function isStandIn(size: number): boolean {
+  return Math.abs(size - 2 ** 31) < STAND_IN_MARGIN || size > 2 ** 32 - STAND_IN_MARGIN;
+}
+
+export function isWav(head: Uint8Array): boolean {
+  return hasText(head, 8, 'WAVE') && ['RIFF', 'RF64', 'BW64'].some((magic) => hasText(head, 0, magic));
 }

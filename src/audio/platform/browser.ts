@@ -11,8 +11,8 @@ export async function openFile(_path: string): Promise<ByteSource> {
 }
 
 /** Opens a format that has no decoder of ours. */
-export async function openOther(_reader: ByteReader): Promise<Track> {
-  throw new AudioFault('this browser cannot decode the format');
+export async function openOther(reader: ByteReader): Promise<Track> {
+  return (await import('./webcodecs.ts')).openWithWebCodecs(reader);
 }
 
 /** Reads a model or bases whole. */

@@ -1,23 +1,89 @@
 import { spawn } from 'node:child_process';
 import { resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { ByteReader, streamSource } from '../byte-reader.ts';
+import { ByteReader, hasText, streamSource } from '../byte-reader.ts';
 import { openWav } from '../formats/wav.ts';
 import { AudioFault, type Track } from '../track.ts';
+import { FfmpegLog } from './ffmpeg-log.ts';
 
+/** Formats that hold their own audio. Playlists and scripts, which name other files and URLs, are not among them. */
+const DEMUXERS =
+  `aac ac3 aiff amr amrnb amrwb ape asf au avi caf dsf dss dts dv eac3 flac flv gsm ircam loas matroska mlp
+  mov mp3 mpc mpc8 mpeg mpegts mxf nistsphere nut ogg oma qcp rm shn sox tak truehd tta voc w64 wav wv`.split(/\s+/);
+/** Keeps the audio on the container's clock, with silence before a late start and in gaps. */
+const KEEP_TIME = 'aresample=async=1:first_pts=0';
+/** The samples of delay that every AAC encoder adds. Unlike MP4, a bare stream cannot state them. */
+const BARE_AAC_DELAY = 1024;
+
+/** Decodes the first audio track with the ffmpeg on the PATH, which ends with the track or with this process. */
 export async function openWithFfmpeg(reader: ByteReader): Promise<Track> {
   const { path } = reader.source;
-  const input = [
-    '-format_whitelist',
-    'flac,mp3,ogg,mov,matroska,aiff,wav',
-    '-i',
-    path ? `file:${resolve(path)}` : 'pipe:0',
-  ];
-  const child = spawn('ffmpeg', ['-v', 'quiet', ...input, '-vn', '-c:a', 'pcm_f32le', '-f', 'wav', 'pipe:1']);
-  child.on('error', () => {});
-  pipeline(path ? [] : reader.chunks(), child.stdin).catch(() => {});
-  const output = new ByteReader(streamSource(child.stdout));
-  const track = (await output.peek(1)).length > 0 && (await openWav(output));
-  if (!track) throw new AudioFault('not audio in a known format');
-  return { ...track, close: () => child.kill('SIGKILL') };
+  const head = await reader.peek(8);
+  const input = path === undefined ? pipeInput(head) : ['-protocol_whitelist', 'file', '-i', `file:${resolve(path)}`];
+  const output = ['-map', '0:a:0', '-map_metadata', '-1', '-af', KEEP_TIME, '-c:a', 'pcm_f32le', '-f', 'wav'];
+  const quiet = ['-nostdin', '-nostats', '-hide_banner', '-loglevel', 'level+info'];
+  const buffered = ['-flush_packets', reader.source.size === undefined ? '1' : '0'];
+  const child = spawn(
+    'ffmpeg',
+    [...quiet, '-format_whitelist', DEMUXERS.join(), ...input, ...output, ...buffered, 'pipe:1'],
+    {
+      windowsHide: true,
+    },
+  );
+  const close = () => void child.kill('SIGKILL');
+  const failure = new Promise<NodeJS.ErrnoException | boolean>((settle) => {
+    child.once('error', settle).once('close', (status) => settle(status !== 0));
+  });
+  const log = new FfmpegLog(child.stderr);
+  let readError: unknown;
+  pipeline(path === undefined ? reader.chunks() : [], child.stdin).catch((error) => {
+    // ffmpeg may stop reading before the end, and that is no fault.
+    if (error instanceof AudioFault) readError = error;
+  });
+
+  try {
+    const decoded = new ByteReader(streamSource(child.stdout));
+    const track = (await decoded.peek(12)).length >= 12 ? await openWav(decoded) : undefined;
+    if (!track) throw readError ?? explain(await failure, log);
+    await log.described;
+    const delay = log.format === 'aac' ? BARE_AAC_DELAY : 0;
+    return {
+      ...track,
+      bitDepth: log.bitDepth,
+      frameCount: log.duration && Math.round(log.duration * track.sampleRate),
+      async *decode() {
+        let frames = 0;
+        for await (const { position, channels } of track.decode(0)) {
+          frames = position + channels[0].length;
+          yield { position: position - delay, channels };
+        }
+        const failed = await failure;
+        if (readError) throw readError;
+        const truncated = log.isCutShortAt(frames / track.sampleRate);
+        if (failed && !truncated) throw new AudioFault(`ffmpeg stopped partway: ${log.reason}`);
+        return truncated;
+      },
+      close,
+    };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
+/** MP4 and CAF may keep their index at the end, so ffmpeg has to keep what it has read in a temporary file. */
+function pipeInput(head: Uint8Array): string[] {
+  return hasText(head, 4, 'ftyp') || hasText(head, 0, 'caff')
+    ? ['-protocol_whitelist', 'cache,pipe', '-read_ahead_limit', '-1', '-i', 'cache:pipe:0']
+    : ['-protocol_whitelist', 'pipe', '-i', 'pipe:0'];
+}
+
+function explain(failure: NodeJS.ErrnoException | boolean, log: FfmpegLog): AudioFault {
+  if (typeof failure === 'boolean') return new AudioFault(log.reason);
+  if (failure.code !== 'ENOENT')
+    return new AudioFault(`ffmpeg could not be started (${failure.code})`, { cause: failure });
+  return new AudioFault(
+    'not WAV, FLAC, MP3, Ogg or WebM; other formats need ffmpeg on the PATH ' +
+      '(apt install ffmpeg, brew install ffmpeg or winget install ffmpeg)',
+  );
 }

@@ -1,6 +1,7 @@
 import { open, readFile } from 'node:fs/promises';
 import type { StoredFile } from '../../detectors/detector.ts';
 import { InputError } from '../../errors.ts';
+import { explainSystemError } from '../../io/system-errors.ts';
 import { type ByteReader, type ByteSource, streamSource } from '../byte-reader.ts';
 import { AudioFault, type Track } from '../track.ts';
 import { readFromMemory, type StoredInput } from './stored.ts';
@@ -31,16 +32,12 @@ export async function readStoredFile(input: StoredInput): Promise<StoredFile> {
   if (typeof input !== 'string') return readFromMemory(input);
   try {
     return { name: input, bytes: await readFile(input) };
-  } catch (cause) {
-    throw new InputError(input, describe(cause as Error), { cause });
+  } catch (error) {
+    throw explainSystemError(input, error);
   }
 }
 
-function fail(cause: Error): never {
-  throw new AudioFault(describe(cause), { cause });
-}
-
-/** "no such file or directory" from "ENOENT: no such file or directory, open 'a.wav'". */
-function describe(error: Error): string {
-  return /^\w+: ([^,]+)/.exec(error.message)?.[1] ?? error.message;
+function fail(error: unknown): never {
+  const explained = explainSystemError('', error);
+  throw explained instanceof InputError ? new AudioFault(explained.reason, { cause: error }) : error;
 }

@@ -8,6 +8,7 @@ export function heapBase(): usize {
 export { finishStep, isSteady, largestSum, packChannel, stackFrame } from './convolution';
 export { normaliseFrame, poolBands, replaceAndSum } from './features';
 export { powerSpectra } from './fft';
+export * from './flac';
 export { lanesToRows } from './lanes';
 export { multiplyPlanes } from './multiply';
 export * from './pcm';

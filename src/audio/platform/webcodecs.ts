@@ -1,0 +1,67 @@
+import { ALL_FORMATS, AudioSampleSink, BlobSource, Input } from 'mediabunny';
+import type { ByteReader } from '../byte-reader.ts';
+import { checkSamples } from '../limits.ts';
+import { AudioFault, type Block, isPlausibleGap, type Track } from '../track.ts';
+
+/** Timestamps are rounded, and only a longer jump is a pause in the audio. */
+const JITTER_SECONDS = 0.1;
+
+/** Decodes the first audio track with the browser's own codecs. */
+export async function openWithWebCodecs(reader: ByteReader): Promise<Track> {
+  const blob = reader.source.blob ?? (await readAll(reader));
+  const input = new Input({ source: new BlobSource(blob), formats: ALL_FORMATS });
+  try {
+    const [track] = await input.getAudioTracks();
+    if (!track) throw new AudioFault('there is no audio track');
+    if (!(await track.canDecode()))
+      throw new AudioFault('this browser cannot decode the audio; convert it to WAV first');
+    const sink = new AudioSampleSink(track);
+    // A container may understate both, as with HE-AAC, so the decoder is asked.
+    const first = await sink.getSample(await track.getFirstTimestamp());
+    if (!first) throw new AudioFault('the audio track is empty');
+    const { sampleRate, numberOfChannels: channelCount } = first;
+    first.close();
+    return {
+      sampleRate,
+      channelCount,
+      frameCount: Math.round((await track.computeDuration()) * sampleRate),
+      seekable: false,
+      decode: () => play(sink, sampleRate, channelCount),
+      close: () => input.dispose(),
+    };
+  } catch (cause) {
+    input.dispose();
+    throw cause instanceof AudioFault ? cause : new AudioFault('not audio in a format that a browser reads', { cause });
+  }
+}
+
+async function* play(sink: AudioSampleSink, sampleRate: number, channelCount: number): AsyncGenerator<Block, boolean> {
+  let position: number | undefined;
+  try {
+    for await (const sample of sink.samples()) {
+      const stated = Math.round(sample.timestamp * sampleRate);
+      position ??= Math.min(0, stated);
+      if (isPlausibleGap(stated - position - JITTER_SECONDS * sampleRate, sampleRate)) position = stated;
+      const channels = Array.from({ length: channelCount }, (_, planeIndex) => {
+        const plane = new Float32Array(sample.numberOfFrames);
+        sample.copyTo(plane, { planeIndex, format: 'f32-planar' });
+        return plane;
+      });
+      sample.close();
+      checkSamples(channels, position, sampleRate);
+      yield { position, channels };
+      position += channels[0].length;
+    }
+  } catch (cause) {
+    throw cause instanceof AudioFault
+      ? cause
+      : new AudioFault('the browser could not decode all of the audio', { cause });
+  }
+  return false;
+}
+
+async function readAll(reader: ByteReader): Promise<Blob> {
+  const parts: BlobPart[] = [];
+  for await (const chunk of reader.chunks()) parts.push(chunk);
+  return new Blob(parts);
+}
