@@ -11,23 +11,32 @@ const EXPECTED = 'an Audacity label: start, end and text, between tabs';
 const FREQUENCY_LINE = /^\\/;
 
 /** Each label's text is taken for its speaker. Point labels are left out. `file` is for errors. */
-export const readAudacity = (text: string, file = 'labels'): Turn[] =>
-  parseLines(text, file, { expected: EXPECTED, ignored: FREQUENCY_LINE, parse: parseLabel }).filter(
-    ({ start, end }) => end > start,
-  );
+export function readAudacity(text: string, file = 'labels'): Turn[] {
+  const labels = parseLines(text, file, { expected: EXPECTED, ignored: FREQUENCY_LINE, parse: parseLabel });
+  // Labels are typed one by one, so "ann" and "Ann." are Ann too.
+  const keyOf = (speaker: string) => speaker.normalize('NFKC').toLowerCase().replace(/\.$/, '');
+  const spellings = new Map(labels.toReversed().map(({ speaker }) => [keyOf(speaker), speaker]));
+  return labels
+    .filter(({ start, end }) => end > start)
+    .map((label) => ({ ...label, speaker: spellings.get(keyOf(label.speaker)) ?? label.speaker }));
+}
+
+/** Tabs as Audacity writes them, or what a spreadsheet or a typist put in their place. */
+function separatorOf(line: string): RegExp {
+  if (/^"?[\d.,]+"?;/.test(line)) return /;/;
+  if (/^("?[\d.]+"?,){2}/.test(line)) return /,/;
+  return /\s+/;
+}
 
 function parseLabel(line: string): Turn | undefined {
-  const [first, second, ...words] = line.split(/\s+/);
-  if (!isDecimal(first)) return undefined;
-  if (!isDecimal(second)) {
-    if (/^\S+\t/.test(line)) throw new LineError(`expected ${EXPECTED}`);
-    return undefined;
-  }
+  const [first, second, ...words] = line.split(separatorOf(line)).map((field) => field.trim().replace(/^"|"$/g, ''));
+  if (!isDecimal(first) || !isDecimal(second)) return undefined;
   const span = checkedSpan(parseDecimal(first), parseDecimal(second));
-  if (words.length === 0 && span.end > span.start) {
+  const speaker = words.join(' ').trim();
+  if (speaker === '' && span.end > span.start) {
     throw new LineError('the label has no text; name it after its speaker, or "overlap"');
   }
-  return { ...span, speaker: words.join(' ') };
+  return { ...span, speaker };
 }
 
 export const audacity: OutputFormat = {

@@ -1,6 +1,6 @@
 // The ELAN Annotation Format, version 3.0.
 import type { OutputFormat } from './format.ts';
-import { escapeMarkup } from './markup.ts';
+import { escapeAttribute, escapeMarkup } from './markup.ts';
 import { baseName } from './names.ts';
 import { type Tier, tiersOf } from './tiers.ts';
 
@@ -35,7 +35,7 @@ function writeAnnotations(tiers: readonly Tier[]): string {
     </ANNOTATION>\n`;
   };
   const tier = ({ name, intervals }: Tier) =>
-    `  <TIER LINGUISTIC_TYPE_REF="default-lt" TIER_ID="${escapeMarkup(name)}">
+    `  <TIER LINGUISTIC_TYPE_REF="default-lt" TIER_ID="${escapeAttribute(name)}">
 ${intervals.map(annotation).join('')}  </TIER>\n`;
 
   return `  <TIME_ORDER>\n${order.map(slot).join('')}  </TIME_ORDER>\n${tiers.map(tier).join('')}`;
@@ -49,7 +49,7 @@ export const elan: OutputFormat = {
   write(result, { regions, media = mediaBeside(result.file) } = {}) {
     const tiers = tiersOf(result, regions);
     const annotationCount = tiers.reduce((count, { intervals }) => count + intervals.length, 0);
-    const urls = `MEDIA_URL="${escapeMarkup(media.absolute)}" RELATIVE_MEDIA_URL="${escapeMarkup(media.relative)}"`;
+    const urls = `MEDIA_URL="${escapeAttribute(media.absolute)}" RELATIVE_MEDIA_URL="${escapeAttribute(media.relative)}"`;
     return `<?xml version="1.0" encoding="UTF-8"?>
 <ANNOTATION_DOCUMENT AUTHOR="Overtalk" DATE="${DATE}" FORMAT="3.0" VERSION="3.0"
     xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"

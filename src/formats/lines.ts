@@ -5,6 +5,9 @@ import type { Span } from '../timeline/types.ts';
 /** Over a year: a larger time is not in seconds. */
 const MAX_SECONDS = 1e8;
 
+/** A line with a number such as 4.75 among its fields is a damaged entry, not a title. */
+const HOLDS_TIME = /(^|[\s;])\p{Nd}+[.,．]\p{Nd}+([\s;]|$)/u;
+
 /** Takes a decimal point or comma. Anything else gives NaN. */
 export const parseDecimal = (text = ''): number =>
   /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
@@ -42,7 +45,7 @@ export function parseLines<Entry>(text: string, file: string, format: LineFormat
     try {
       const entry = format.parse(line);
       if (entry !== undefined) entries.push(entry);
-      else if (entries.length === 0) firstTitle ??= index;
+      else if (entries.length === 0 && !HOLDS_TIME.test(line)) firstTitle ??= index;
       else throw new LineError(`expected ${format.expected}`);
     } catch (error) {
       throw error instanceof LineError ? fault(index, error.message) : error;

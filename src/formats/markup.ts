@@ -1,6 +1,8 @@
 import { printable } from './names.ts';
 
-const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+/** One line of text for XML, HTML or WebVTT. */
+export const escapeMarkup = (text: string): string =>
+  printable(text).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
-/** One line of text for XML, HTML or WebVTT, as content or between double quotes. */
-export const escapeMarkup = (text: string): string => printable(text).replace(/[&<>"]/g, (sign) => ENTITIES[sign]);
+/** Text between double quotes. */
+export const escapeAttribute = (text: string): string => escapeMarkup(text).replaceAll('"', '&quot;');

@@ -18,7 +18,7 @@ export const readRttm = (text: string, file = 'RTTM'): Map<string, Turn[]> =>
 
 function parseTurn(line: string): [string, Turn] | undefined {
   const fields = line.split(/\s+/);
-  if (fields[0].toUpperCase() !== 'SPEAKER' || !/\d/.test(line)) return undefined;
+  if (fields[0].toUpperCase() !== 'SPEAKER' || !/\d\s+[-\d<]/.test(line)) return undefined;
   // Many tools leave spaces in names, so the times are found by their look, not by their column.
   const at = fields.findIndex(
     (field, index) => index >= 3 && isDecimal(field) && isDecimal(fields[index + 1]) && !isDecimal(fields[index + 2]),
@@ -31,13 +31,12 @@ function parseTurn(line: string): [string, Turn] | undefined {
 }
 
 /** The name, without the confidence and look-ahead that may follow it. */
-function speakerOf(words: string[]): string {
-  for (let dropped = 0; dropped < 2 && words.length > 1; dropped++) {
-    const last = words[words.length - 1];
-    // A whole number straight after a one-word name may be part of it, as in "Speaker 1".
-    if (/^<NA>$/i.test(last) || (isDecimal(last) && /[.,]/.test(last))) words.pop();
-  }
-  return words.join(' ');
+function speakerOf(words: readonly string[]): string {
+  const isAbsent = (word: string) => word.toUpperCase() === '<NA>';
+  const hasBoth = words.length > 2 && words.slice(-2).every((word) => isAbsent(word) || isDecimal(word));
+  // Alone, a whole number is part of the name, as in "Speaker 1".
+  const hasOne = words.length > 1 && /^(<NA>|\d*[.,]\d+)$/i.test(words[words.length - 1]);
+  return words.slice(0, words.length - (hasBoth ? 2 : hasOne ? 1 : 0)).join(' ');
 }
 
 export function writeRttm(id: string, turns: readonly Turn[]): string {

@@ -32,7 +32,14 @@ export const turnLabels = (options?: LabelOptions): LabelKind<Turn> => ({
   read: (text, file) => readLabels(text, file, options),
 });
 
-export const SCORED_TIME: LabelKind<Span> = { extensions: ['.uem'], read: readUem };
+export const SCORED_TIME: LabelKind<Span> = {
+  extensions: ['.uem'],
+  read(text, file) {
+    const recordings = readUem(text, file);
+    if (recordings.size === 0) throw new InputError(file, 'lists no time to score');
+    return recordings;
+  },
+};
 
 /** The label files of one folder, or a single one. */
 interface Shelf<Entry> {

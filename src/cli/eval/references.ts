@@ -45,6 +45,7 @@ export class References {
     const { file, entries } = this.#listed?.get(recording) ?? this.#labelsOfAudio(recording);
     const uem =
       this.#scored.find(recording, dirname(file)) ?? (this.#listed ? undefined : this.#scored.find(recording));
+    if (entries.length === 0) warn(`${file}: no labels, so ${recording} is scored as having no overlap`);
     if (!uem && this.#flags.uem !== undefined) throw new InputError(recording, `not listed in ${this.#flags.uem}`);
     return { file, uem: uem?.file, overlap: overlapOfLabels(entries), scored: uem?.entries, end: latestEnd(entries) };
   }
