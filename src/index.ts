@@ -1,9 +1,18 @@
 export type { AudioInput, Samples } from './audio/types.ts';
 export type { ChannelMode } from './defaults.ts';
 export type { MethodName } from './detectors/methods.ts';
+export { type CnmfBases, type CnmfSettings, type CnmfShape, joinBases } from './dsp/cnmf/bases.ts';
+export { CnmfDecomposer } from './dsp/cnmf/decomposer.ts';
+export { type CnmfState, initialCnmfState, OnlineCnmf } from './dsp/cnmf/online.ts';
+export { GammatoneFilterbank, gammatoneBandwidth, logSpaced } from './dsp/gammatone.ts';
+export { Pyknogram } from './dsp/pyknogram.ts';
+export { Spectrogram, type SpectrogramOptions } from './dsp/spectrogram.ts';
+export { type SeparatedEnergy, separateEnergy, teagerEnergy } from './dsp/teager.ts';
+export { type EnrollOptions, enrollSpeakers } from './enrolment/enroll.ts';
 export { InputError, UsageError } from './errors.ts';
 export { bootstrapInterval, type ConfidenceInterval } from './evaluation/bootstrap.ts';
 export { Evaluation, type Hypothesis, type LengthRecall, type Metrics, type Reference } from './evaluation/metrics.ts';
+export { type MixInput, type MixOptions, type Mixture, mixRecordings } from './evaluation/mix.ts';
 export { averagePrecision, curveOf, equalErrorRate, type OperatingPoint } from './evaluation/ranking.ts';
 export type { FormatOptions } from './formats/format.ts';
 export { overlapOfLabels, readLabels } from './formats/labels.ts';

@@ -6,8 +6,11 @@ import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { explainSystemError } from '../io/system-errors.ts';
 import { addDetectCommand } from './detect.ts';
+import { addEnrollCommand } from './enroll.ts';
 import { addEvalCommand } from './eval.ts';
+import { addExperimentCommand } from './experiment.ts';
 import { EXIT_WRONG_USAGE, reportFailure } from './failure.ts';
+import { addMixCommand } from './mix.ts';
 
 const program = new Command('overtalk')
   .description('Find where people talk over each other in a recording.')
@@ -17,6 +20,9 @@ const program = new Command('overtalk')
 
 addDetectCommand(program);
 addEvalCommand(program);
+addEnrollCommand(program);
+addMixCommand(program);
+addExperimentCommand(program);
 
 // Leaving through `exit` removes unfinished files, which a signal's default action would leave behind.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

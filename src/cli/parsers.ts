@@ -40,3 +40,11 @@ export function parseShard(text: string): Shard {
   if (!(count >= 1 && index <= count)) throw new InvalidArgumentError('Expected i/n with i at most n, such as 2/8.');
   return { index: (index + count - 1) % count, count };
 }
+
+export function rangeParser(low: number, high: number, parse = parseNumber): (text: string) => number {
+  return (text) => {
+    const value = parse(text);
+    if (value < low || value > high) throw new InvalidArgumentError(`Expected ${low} to ${high}.`);
+    return value;
+  };
+}

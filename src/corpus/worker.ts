@@ -1,2 +1,5 @@
 // The entry point of worker threads: every kind of task that `mapOnCores` can run.
+
+export { learnVoice } from '../enrolment/task.ts';
+export { runTrial } from '../evaluation/experiment/task.ts';
 export { runDetection } from './task.ts';

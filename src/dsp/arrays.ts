@@ -7,3 +7,16 @@ export function concatenate(parts: readonly Float32Array[]): Float32Array {
   }
   return whole;
 }
+
+/** Views of each `length` values in turn. */
+export function splitRows(values: Float32Array, length: number): Float32Array[] {
+  const rows: Float32Array[] = [];
+  for (let start = 0; start < values.length; start += length) rows.push(values.subarray(start, start + length));
+  return rows;
+}
+
+export function mean(values: ArrayLike<number>): number {
+  let sum = 0;
+  for (let i = 0; i < values.length; i++) sum += values[i];
+  return sum / values.length;
+}

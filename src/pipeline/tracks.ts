@@ -1,10 +1,9 @@
 import { openAudio } from '../audio/open.ts';
-import { Resampler } from '../audio/resampler.ts';
 import type { AudioInput, AudioStream, OpenOptions } from '../audio/types.ts';
 import { FloatQueue } from '../dsp/float-queue.ts';
 import { UsageError } from '../errors.ts';
-import { Downmixer } from './channels/downmix.ts';
 import { PREFERRED_RATE } from './method.ts';
+import { monoBlocks } from './mono.ts';
 
 const BLOCK_SAMPLES = 4 * PREFERRED_RATE;
 
@@ -14,37 +13,29 @@ const BLOCK_SAMPLES = 4 * PREFERRED_RATE;
  */
 export async function openTracks(
   inputs: readonly AudioInput[],
-  { name, raw }: Pick<OpenOptions, 'name' | 'raw'> = {},
+  { name, raw, sampleRate = PREFERRED_RATE }: Pick<OpenOptions, 'name' | 'raw'> & { sampleRate?: number } = {},
 ): Promise<AudioStream> {
   if (inputs.length === 0) throw new UsageError('there are no tracks');
   const streams: AudioStream[] = [];
   const close = async () => void (await Promise.all(streams.map((stream) => stream.close())));
   try {
-    for (const input of inputs) streams.push(await openAudio(input, { raw, preferredRate: PREFERRED_RATE }));
+    for (const input of inputs) streams.push(await openAudio(input, { raw, preferredRate: sampleRate }));
   } catch (error) {
     await close();
     throw error;
   }
   return {
     name: name ?? streams.map((stream) => stream.name).join(' + '),
-    sampleRate: PREFERRED_RATE,
+    sampleRate,
     channelCount: streams.length,
     duration: Math.max(...streams.map(({ duration }) => duration ?? 0)) || undefined,
     seekable: false,
     get truncated() {
       return streams.some(({ truncated }) => truncated);
     },
-    blocks: () => sideBySide(streams.map(monoBlocks)),
+    blocks: () => sideBySide(streams.map((stream) => monoBlocks(stream, sampleRate))),
     close,
   };
-}
-
-async function* monoBlocks(stream: AudioStream): AsyncGenerator<Float32Array> {
-  const downmixer = new Downmixer(stream.sampleRate, stream.channelCount);
-  const resampler = new Resampler(stream.sampleRate, PREFERRED_RATE);
-  for await (const channels of stream.blocks()) yield resampler.push(downmixer.push(channels));
-  yield resampler.push(downmixer.flush());
-  yield resampler.flush();
 }
 
 /** Silence follows a track that ends early. */

@@ -9,8 +9,13 @@ export { finishStep, isSteady, largestSum, packChannel, stackFrame } from './con
 export { normaliseFrame, poolBands, replaceAndSum } from './features';
 export { powerSpectra } from './fft';
 export * from './flac';
+export { GAMMATONE_BYTES, gammatone } from './gammatone';
 export { lanesToRows } from './lanes';
+export { multiplicativeUpdate, multiplyAdd, normaliseColumns } from './matrix';
 export { multiplyPlanes } from './multiply';
 export * from './pcm';
+export { pyknogram, TRACKER_BYTES } from './pyknogram';
 export * from './resample';
+export { autocorrelate, squareRoots } from './spectral';
+export { separateEnergy, teagerEnergy } from './teager';
 export { finishTile, transformTile, transformWeights } from './winograd';

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs';
+import { encodeBases } from '../../detectors/cnmf/bases-file.ts';
+import {
+  CNMF_METHODS,
+  type Enrolment,
+  type EnrolmentSettings,
+  SPEAKERS_NEEDED,
+} from '../../detectors/cnmf/enrolment.ts';
+import { STEP } from '../../detectors/windowed/frames.ts';
+import { enrollFolders } from '../../enrolment/folders.ts';
+import { startEnrolment } from '../../enrolment/start.ts';
+import { printable } from '../../formats/names.ts';
+import { formatClock, formatCount } from '../../formats/numbers.ts';
+import { formatTable } from '../../formats/table.ts';
+import { AtomicFile } from '../../io/atomic.ts';
+import { ProgressBar, print } from '../progress.ts';
+import { readSpeakers, reportFailedRecording } from '../speakers.ts';
+
+export interface EnrollFlags extends Partial<EnrolmentSettings> {
+  out: string;
+  jobs?: number;
+}
+
+export async function runEnroll(folder: string, { out, jobs, ...asked }: EnrollFlags): Promise<void> {
+  const speakers = readSpeakers(folder);
+  const before = await startEnrolment(existsSync(out) ? out : undefined, asked);
+  // Opened first, so that a place that cannot be written is known before the work.
+  const file = new AtomicFile(out);
+  const bar = new ProgressBar('Learning');
+  try {
+    const onProgress = (fraction: number) => bar.update(fraction);
+    const after = await enrollFolders(before, speakers, { jobs, onProgress, onFailure: reportFailedRecording });
+    if (after !== before) {
+      file.write(await encodeBases(after));
+      file.commit();
+    }
+    if (after.voices.length > 0) await print(describe(before, after, out));
+  } finally {
+    bar.clear();
+    file.discard();
+  }
+}
+
+function describe(before: Enrolment, after: Enrolment, out: string): string {
+  const known = new Map(before.voices.map(({ name, files }) => [name, files.length]));
+  const rows = after.voices.map(({ name, files, frames }) => [
+    printable(name),
+    String(files.length),
+    String(files.length - (known.get(name) ?? 0)),
+    formatClock(frames * STEP, 0),
+  ]);
+  const lines = [
+    ...formatTable([['Speaker', 'Recordings', 'New', 'Speech'], ...rows]),
+    '',
+    `${printable(out)} ${after === before ? 'already held' : 'now holds'} ${formatCount(after.voices.length, 'speaker')}.`,
+    ...CNMF_METHODS.filter((method) => !after.calibrations[method]).map(
+      (method) => `${method} needs at least ${SPEAKERS_NEEDED[method]}.`,
+    ),
+  ];
+  return `${lines.join('\n')}\n`;
+}

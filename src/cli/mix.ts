@@ -1,0 +1,16 @@
+import type { Command } from 'commander';
+import { parseNumber } from './parsers.ts';
+
+export function addMixCommand(program: Command): void {
+  program
+    .command('mix')
+    .description('mix two talkers into one recording, and label it')
+    .argument('<a>', 'the first talker')
+    .argument('<b>', 'the second talker')
+    .option('--sir <db>', "how far the first talker's speech lies above the second's", parseNumber, 0)
+    .requiredOption('-o, --out <file>', 'the WAV file; the RTTM is written beside it')
+    .action(async (first: string, second: string, { sir, out }: { sir: number; out: string }) => {
+      const { writeMixture } = await import('../evaluation/write-mixture.ts');
+      await writeMixture([first, second], sir, out);
+    });
+}

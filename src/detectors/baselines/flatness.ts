@@ -1,0 +1,31 @@
+import type { Feature } from '../windowed/detector.ts';
+import { binAt, mapRows, powerSpectra } from '../windowed/frames.ts';
+
+const [FIRST_BIN, LAST_BIN] = [binAt(80), binAt(3800)];
+/** About 70 dB under levelled speech. It keeps the logarithm of an empty bin finite. */
+const POWER_FLOOR = 1e-9;
+/** Powers that are multiplied before a logarithm is taken. Sixteen cannot leave a double's range. */
+const PRODUCT_LENGTH = 16;
+
+/** The geometric mean of the magnitudes over their arithmetic mean. */
+function flatnessOf(power: Float32Array): number {
+  let logPowers = 0;
+  let magnitudes = 0;
+  for (let first = FIRST_BIN; first < LAST_BIN; first += PRODUCT_LENGTH) {
+    let product = 1;
+    for (let k = first; k < Math.min(first + PRODUCT_LENGTH, LAST_BIN); k++) {
+      product *= power[k] + POWER_FLOOR;
+      magnitudes += Math.sqrt(power[k] + POWER_FLOOR);
+    }
+    logPowers += Math.log(product);
+  }
+  const count = LAST_BIN - FIRST_BIN;
+  return Math.exp(logPowers / count / 2) / (magnitudes / count);
+}
+
+/** A second voice fills the valleys between the first one's harmonics and formants, so the spectrum is flatter. */
+export const flatness: Feature = {
+  measure: () => mapRows(powerSpectra(0.025), (power) => [flatnessOf(power)]),
+  ofWindow: (means) => means[0],
+  calibration: { centre: 0.457, spread: 0.096 },
+};
