@@ -1,0 +1,58 @@
+import { BANDS, PLANES } from '../../../src/detectors/neural/features.ts';
+import {
+  CLASSES,
+  FRAMES_PER_SCORE,
+  kernelSize,
+  type LayerShape,
+  outputBands,
+} from '../../../src/detectors/neural/shape.ts';
+
+export interface Shape {
+  framesPerStep: 2 | 4;
+  layers: LayerShape[];
+}
+
+export interface Outline {
+  framesPerStep: 2 | 4;
+  /** Convolutions over frequency and time. One that keeps its input's size is residual. */
+  front: { channels: number; stride: number; height?: number; taps?: number }[];
+  /** The width of the convolutions in time. */
+  width: number;
+  /** Dilations of the convolutions in time that read one tap ahead, and then of those that read only the past. */
+  centred: number[];
+  causal: number[];
+}
+
+export function shapeOf({ framesPerStep, front, width, centred, causal }: Outline): Shape {
+  const layers: LayerShape[] = [];
+  let inChannels = framesPerStep * PLANES;
+  let bands = BANDS;
+  const add = (outChannels: number, settings: Partial<LayerShape>) => {
+    const pointwise = { height: 1, stride: 1, padding: 0, taps: 1, dilation: 1, ahead: 0, residual: false };
+    const layer = { inChannels, outChannels, ...pointwise, ...settings, peak: 0 };
+    layers.push(layer);
+    inChannels = outChannels;
+    bands = outputBands(layer, bands);
+  };
+
+  for (const { channels, stride, height = 3, taps = 3 } of front) {
+    const residual = stride === 1 && channels === inChannels;
+    add(channels, { height, stride, padding: (height - 1) >> 1, taps, ahead: (taps - 1) >> 1, residual });
+  }
+  add(width, { height: bands });
+  for (const dilation of centred) add(width, { taps: 3, dilation, ahead: 1, residual: true });
+  for (const dilation of causal) add(width, { taps: 3, dilation, residual: true });
+  add((CLASSES * framesPerStep) / FRAMES_PER_SCORE, {});
+  return { framesPerStep, layers };
+}
+
+/** Millions of multiplications and additions for a second of audio. */
+export function megaflops({ framesPerStep, layers }: Shape): number {
+  let bands = BANDS;
+  let products = 0;
+  for (const layer of layers) {
+    bands = outputBands(layer, bands);
+    products += bands * layer.outChannels * kernelSize(layer);
+  }
+  return (2 * products * (100 / framesPerStep)) / 1e6;
+}

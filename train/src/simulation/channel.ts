@@ -1,0 +1,108 @@
+// What microphones, lines, broadcasters and codecs do to a mixture.
+import type { Random } from '../../../src/random.ts';
+import { whiteNoise } from './background.ts';
+import { equalise, randomEqualiser } from './equaliser.ts';
+import { Fourier } from './fourier.ts';
+import type { SimulationSettings } from './settings.ts';
+import { addInto, fromDecibels, rms } from './sound.ts';
+import { wholeExample } from './stage.ts';
+import { EXAMPLE_SAMPLES, RATE } from './timing.ts';
+
+/** Takes the spectrum of what the microphone hears, and gives the samples that reach a file. */
+export function transmit(spectrum: Float32Array, random: Random, settings: SimulationSettings): Float32Array {
+  const isTelephone = random.chance(settings.telephone);
+  const low = isTelephone && random.chance(0.6) ? random.uniform(150, 330) : random.logUniform(20, 140);
+  const fullBand = random.chance(settings.lowPass) ? random.uniform(4000, 7800) : RATE;
+  const high = isTelephone ? random.uniform(3300, 4000) : fullBand;
+  passBand(spectrum, low, high);
+  const mixture = wholeExample.backward(spectrum).subarray(0, EXAMPLE_SAMPLES);
+  equalise(mixture, randomEqualiser(random, 4));
+
+  if (random.chance(settings.echo)) {
+    const delay = Math.round(random.logUniform(0.02, 0.4) * RATE);
+    const gain = fromDecibels(random.uniform(-28, -7));
+    addInto(mixture, equalise(mixture.slice(), randomEqualiser(random, 4)), delay, gain);
+  }
+  if (random.chance(settings.compression)) compress(mixture, random);
+  if (random.chance(settings.clipping)) saturate(mixture, random);
+  if (random.chance(settings.codec)) degrade(mixture, high, random);
+  // Quantisation noise, which also fills the band that a low-pass emptied.
+  if (random.chance(0.4)) addInto(mixture, whiteNoise(random), 0, rms(mixture) * fromDecibels(-random.uniform(35, 65)));
+  return mixture;
+}
+
+function passBand(spectrum: Float32Array, low: number, high: number): void {
+  const edgeHertz = 150;
+  spectrum.fill(0, 0, 2);
+  for (let i = 2; i < spectrum.length; i += 2) {
+    const hertz = (i * RATE) / (2 * spectrum.length);
+    const ratio = low / hertz;
+    const rise = 1 / (1 + ratio * ratio * ratio);
+    const fall = Math.min(Math.max((high - hertz) / edgeHertz, 0), 1);
+    const gain = (rise * fall * fall) / spectrum.length;
+    spectrum[i] *= gain;
+    spectrum[i + 1] *= gain;
+  }
+}
+
+/** From a fast broadcast limiter to a slow automatic gain, which lifts the background in pauses. */
+function compress(mixture: Float32Array, random: Random): void {
+  const block = 32;
+  const threshold = rms(mixture) * fromDecibels(random.uniform(-22, 0));
+  const exponent = 1 / random.logUniform(2, 10) - 1;
+  const attack = Math.exp(-block / (RATE * random.logUniform(0.001, 0.02)));
+  const release = Math.exp(-block / (RATE * random.logUniform(0.04, 1)));
+  let envelope = threshold;
+  let gain = 1;
+  for (let start = 0; start < mixture.length; start += block) {
+    let level = 0;
+    for (let i = start; i < start + block; i++) level = Math.max(level, Math.abs(mixture[i]));
+    envelope = level + (level > envelope ? attack : release) * (envelope - level);
+    const slope = (Math.max(envelope / threshold, 1) ** exponent - gain) / block;
+    for (let i = start; i < start + block; i++, gain += slope) mixture[i] *= gain;
+  }
+}
+
+function saturate(mixture: Float32Array, random: Random): void {
+  const limit = rms(mixture) * random.logUniform(1.5, 6);
+  const isHard = random.chance(0.5);
+  for (let i = 0; i < mixture.length; i++) {
+    const x = mixture[i] / limit;
+    mixture[i] = isHard ? Math.min(Math.max(x, -1), 1) : x / Math.sqrt(1 + x * x);
+  }
+}
+
+const shortFrame = new Fourier(512);
+const SINE_WINDOW = Float32Array.from({ length: shortFrame.size }, (_, i) =>
+  Math.sin((Math.PI * (i + 0.5)) / shortFrame.size),
+);
+
+/**
+ * The marks of low-rate codecs and noise suppressors, which are too slow to run for real: noise that follows each
+ * band's level, holes beside strong bins, and a floor that is cut away.
+ */
+function degrade(mixture: Float32Array, highHertz: number, random: Random): void {
+  const { size } = shortFrame;
+  const bandValues = 16;
+  const noiseShare = fromDecibels(-random.uniform(8, 24));
+  const holeShare = random.chance(0.5) ? random.uniform(0, 0.4) : 0;
+  const floor = random.chance(0.4) ? size * (rms(mixture) * fromDecibels(-random.uniform(25, 50))) ** 2 : 0;
+  const [input, frame, white] = [mixture.slice(), new Float32Array(size), whiteNoise(random)];
+  mixture.fill(0, size / 2);
+  for (let start = 0; start + size <= mixture.length; start += size / 2) {
+    for (let i = 0; i < size; i++) frame[i] = input[start + i] * SINE_WINDOW[i];
+    shortFrame.forward(frame);
+    for (let band = 0; band < Math.min(size, (2 * size * highHertz) / RATE); band += bandValues) {
+      let power = 1e-30;
+      for (let i = band; i < band + bandValues; i++) power += (frame[i] * frame[i]) / bandValues;
+      const noise = noiseShare * Math.sqrt(power);
+      const kept = power / (power + floor);
+      for (let i = band; i < band + bandValues; i++) {
+        const value = frame[i] * frame[i] < holeShare * power ? 0 : frame[i];
+        frame[i] = kept * (value + noise * white[start + i]);
+      }
+    }
+    shortFrame.backward(frame);
+    for (let i = start === 0 ? size / 2 : 0; i < size; i++) mixture[start + i] += (frame[i] * SINE_WINDOW[i]) / size;
+  }
+}

@@ -1,0 +1,90 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../../../src/errors.ts';
+import { readRttm } from '../../../src/formats/rttm.ts';
+import { findInputs, isFolder } from '../../../src/io/inputs.ts';
+import { spansBySpeaker } from '../../../src/timeline/turns.ts';
+import type { Sound } from './sound.ts';
+import { toFrames, toSeconds } from './timing.ts';
+import type { Pattern } from './turns.ts';
+import type { Voice } from './voice.ts';
+
+/** Everything that examples are made from. Sounds are grouped by set, and a large set is listed more often. */
+export interface Corpus {
+  /** A voice with more speech is listed more often. */
+  voices: Voice[];
+  /** The same, split by the first word of the speaker's folder. */
+  voicesByCorpus: Voice[][];
+  noise: Sound[][];
+  music: Sound[][];
+  vocal: Sound[][];
+  rooms: Sound[];
+  meetings: Pattern[];
+}
+
+export interface Decoder {
+  readSound(path: string): Promise<Sound>;
+  readVoice(paths: string[]): Promise<Voice>;
+}
+
+const LEAST_SPEECH_FRAMES = toFrames(1.5);
+/** Under this many dB of clearance, a voice's background hides where its speech ends. */
+const LEAST_CLEARANCE = 22;
+
+/** Reads speech/, turns/ and, where they exist, noise/, music/, vocal/ and rooms/. */
+export async function loadCorpus(folder: string, decoder: Decoder): Promise<Corpus> {
+  const readSets = async (kind: string) => {
+    const sets = groupsIn(join(folder, kind)).map(({ paths }) => Promise.all(paths.map(decoder.readSound)));
+    return (await Promise.all(sets))
+      .map((set) => set.filter(({ levels }) => levels.length > 2))
+      .filter((set) => set.length > 0);
+  };
+  const weighted = (sets: Sound[][]) =>
+    sets.flatMap((set) => repeated(set, toSeconds(set.reduce((sum, { levels }) => sum + levels.length, 0)) / 30));
+  const meetings = readMeetings(join(folder, 'turns'));
+  const [voicesByCorpus, noise, music, vocal, rooms] = await Promise.all([
+    readVoices(join(folder, 'speech'), decoder),
+    readSets('noise').then(weighted),
+    readSets('music').then(weighted),
+    readSets('vocal').then(weighted),
+    readSets('rooms'),
+  ]);
+  return { voices: voicesByCorpus.flat(), voicesByCorpus, noise, music, vocal, rooms: rooms.flat(), meetings };
+}
+
+/** The square root keeps both many short sources and a few long ones in play. */
+const repeated = <T>(item: T, size: number): T[] => Array(Math.max(1, Math.round(Math.sqrt(size)))).fill(item);
+
+function groupsIn(folder: string): { name: string; paths: string[] }[] {
+  const names = existsSync(folder) ? readdirSync(folder).sort() : [];
+  return names
+    .filter((name) => isFolder(join(folder, name)))
+    .map((name) => ({ name, paths: findInputs([join(folder, name)]).map(({ path }) => path) }))
+    .filter(({ paths }) => paths.length > 0);
+}
+
+async function readVoices(folder: string, decoder: Decoder): Promise<Voice[][]> {
+  const speakers = groupsIn(folder);
+  const voices = await Promise.all(speakers.map(({ paths }) => decoder.readVoice(paths)));
+  const byCorpus = new Map<string, Voice[]>();
+  for (const [index, voice] of voices.entries()) {
+    if (voice.speechFrames < LEAST_SPEECH_FRAMES || voice.clearance < LEAST_CLEARANCE) continue;
+    const [corpus] = speakers[index].name.split('-');
+    if (!byCorpus.has(corpus)) byCorpus.set(corpus, []);
+    byCorpus.get(corpus)?.push(...repeated(voice, toSeconds(voice.speechFrames) / 3));
+  }
+  if (new Set([...byCorpus.values()].flat()).size < 2) {
+    throw new InputError(folder, 'needs a sub-folder of clean speech for each of at least two speakers');
+  }
+  return [...byCorpus.values()];
+}
+
+function readMeetings(folder: string): Pattern[] {
+  const files = existsSync(folder) ? findInputs([folder], (path) => /\.rttm$/i.test(path)) : [];
+  const meetings = files
+    .flatMap(({ path }) => [...readRttm(readFileSync(path, 'utf8'), path).values()])
+    .map((turns) => [...spansBySpeaker(turns).values()].filter((spans) => spans.length > 0))
+    .filter((meeting) => meeting.length > 0);
+  if (meetings.length === 0) throw new InputError(folder, 'needs RTTM files of real turn-taking');
+  return meetings;
+}

@@ -1,0 +1,68 @@
+import Tinypool from 'tinypool';
+import { type Corpus, loadCorpus } from './corpus.ts';
+import type { SimulationSettings } from './settings.ts';
+import { sharedMemory } from './sound.ts';
+import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS } from './timing.ts';
+import type { Chunk, ChunkOrder } from './worker.ts';
+
+/** Orders that wait at each thread, so that none idles while the main thread is inside a training step. */
+const ORDERS_A_THREAD = 3;
+
+const startThreads = (threads: number, workerData?: Corpus) =>
+  new Tinypool({
+    filename: new URL('./worker.js', import.meta.url).href,
+    minThreads: threads,
+    maxThreads: threads,
+    concurrentTasksPerWorker: ORDERS_A_THREAD,
+    workerData,
+  });
+
+/** Makes examples on several threads. They depend on the seed alone, not on the threads. */
+export class Simulator {
+  readonly corpus: Corpus;
+  readonly #threads: number;
+  readonly #pool: Tinypool;
+
+  private constructor(corpus: Corpus, threads: number) {
+    this.corpus = corpus;
+    this.#threads = threads;
+    this.#pool = startThreads(threads, corpus);
+  }
+
+  static async open(folder: string, threads: number): Promise<Simulator> {
+    const pool = startThreads(threads);
+    try {
+      const corpus = await loadCorpus(folder, {
+        readSound: (path) => pool.run(path, { name: 'readSound' }),
+        readVoice: (paths) => pool.run(paths, { name: 'readVoice' }),
+      });
+      return new Simulator(corpus, threads);
+    } finally {
+      await pool.destroy();
+    }
+  }
+
+  /** The chunks from `first` up to `end`, in order. Each is valid until the next is asked for. */
+  async *chunks(seed: number, settings: SimulationSettings, first: number, end: number): AsyncGenerator<Chunk> {
+    const order = async (index: number, chunk: Chunk) => {
+      await this.#pool.run({ seed, index, settings, chunk } satisfies ChunkOrder, { name: 'simulateChunk' });
+      return chunk;
+    };
+    const ahead = Math.min(2 * ORDERS_A_THREAD * this.#threads, end - first);
+    const pending = Array.from({ length: ahead }, (_, offset) => order(first + offset, emptyChunk()));
+    for (let index = first; index < end; index++) {
+      const chunk = await (pending.shift() as Promise<Chunk>);
+      yield chunk;
+      if (index + ahead < end) pending.push(order(index + ahead, chunk));
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#pool.destroy();
+  }
+}
+
+const emptyChunk = (): Chunk => ({
+  features: new Int16Array(sharedMemory(2 * CHUNK_EXAMPLES * EXAMPLE_FEATURES)),
+  targets: new Float32Array(sharedMemory(4 * CHUNK_EXAMPLES * EXAMPLE_TARGETS)),
+});

@@ -1,0 +1,45 @@
+// What the threads do: decode the corpus, and then turn it into examples.
+import { workerData } from 'node:worker_threads';
+import { readMono } from '../../../src/audio/read.ts';
+import { extractFeatures } from '../../../src/detectors/neural/features.ts';
+import { concatenate } from '../../../src/dsp/arrays.ts';
+import { Random } from '../../../src/random.ts';
+import type { Corpus } from './corpus.ts';
+import { simulate, targetsOf } from './example.ts';
+import type { SimulationSettings } from './settings.ts';
+import { type Sound, soundOf } from './sound.ts';
+import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS, RATE } from './timing.ts';
+import { type Voice, voiceOf } from './voice.ts';
+
+export interface Chunk {
+  features: Int16Array;
+  targets: Float32Array;
+}
+
+export interface ChunkOrder {
+  seed: number;
+  index: number;
+  settings: SimulationSettings;
+  /** Shared memory to fill. */
+  chunk: Chunk;
+}
+
+// Tinypool puts its own data first.
+const corpus: Corpus = workerData[1];
+
+export const readSound = async (path: string): Promise<Sound> => soundOf(await readMono(path, RATE));
+
+export async function readVoice(paths: string[]): Promise<Voice> {
+  const parts: Float32Array[] = [];
+  const pause = new Float32Array(0.2 * RATE);
+  for (const path of paths) parts.push(pause, await readMono(path, RATE));
+  return voiceOf(soundOf(concatenate([...parts, pause])));
+}
+
+export function simulateChunk({ seed, index, settings, chunk }: ChunkOrder): void {
+  for (let example = 0; example < CHUNK_EXAMPLES; example++) {
+    const { samples, heard } = simulate(corpus, new Random(seed, index, example), settings);
+    chunk.features.set(extractFeatures(samples), example * EXAMPLE_FEATURES);
+    chunk.targets.set(targetsOf(heard, settings), example * EXAMPLE_TARGETS);
+  }
+}

@@ -1,0 +1,70 @@
+import type { Model } from '../../../src/detectors/neural/model.ts';
+import { Random } from '../../../src/random.ts';
+import { Network } from '../network/network.ts';
+import { Optimiser } from '../network/optimiser.ts';
+import { shapeOf } from '../network/shape.ts';
+import { EXAMPLE_LABELS } from '../simulation/timing.ts';
+import { Tensor } from '../torch/tensor.ts';
+import type { LearnerRecipe, Recipe } from './recipe.ts';
+import type { Batch } from './replay.ts';
+
+const LOSS_DECAY = 0.98;
+/** What a model has until it is calibrated. */
+const UNCALIBRATED = {
+  smoothing: 9,
+  calibration: { slope: 1, offset: 0 },
+  threshold: 0.5,
+  presets: { precision: 0.75, recall: 0.25 },
+};
+
+/** One network in training. */
+export class Learner {
+  readonly name: string;
+  readonly teacher: LearnerRecipe['teacher'];
+  readonly network: Network;
+  readonly #optimiser: Optimiser;
+  readonly #weightDecay: number;
+  readonly #recentLoss = Tensor.from(Float32Array.of(1));
+
+  constructor({ name, outline, teacher }: LearnerRecipe, { seed, weightDecay }: Recipe) {
+    this.name = name;
+    this.teacher = teacher;
+    this.network = new Network(shapeOf(outline), new Random(seed));
+    this.#optimiser = new Optimiser(this.network);
+    this.#weightDecay = weightDecay;
+  }
+
+  /** Everything that changes in training, with its length. */
+  get state(): [Tensor, number][] {
+    const { parameters, parameterCount, statistics, statisticCount } = this.network;
+    const perParameter = [parameters, this.#optimiser.mean, this.#optimiser.power];
+    return [...perParameter.map((tensor): [Tensor, number] => [tensor, parameterCount]), [statistics, statisticCount]];
+  }
+
+  /** The cross-entropy against the simulator's labels over the last fifty steps or so. */
+  get loss(): number {
+    return this.#recentLoss.read(1)[0];
+  }
+
+  /** Takes one step, and gives the probabilities from before it, for a student to learn from. */
+  learn({ size, features, targets }: Batch, step: number, rate: number, lesson?: Tensor): Tensor {
+    const { logits, variables } = this.network.forward(features, size, 'learn');
+    const logProbabilities = logits.logSoftmax();
+    const crossEntropy = (wanted: Tensor) =>
+      logProbabilities
+        .times(wanted)
+        .sum()
+        .over(-size * EXAMPLE_LABELS);
+    const labelLoss = crossEntropy(targets);
+    const share = this.teacher?.share ?? 0;
+    const loss = lesson ? labelLoss.times(1 - share).plus(crossEntropy(lesson), share) : labelLoss;
+    this.#optimiser.update(loss.gradient(variables), step, rate, this.#weightDecay);
+    this.#recentLoss.assign(this.#recentLoss.times(LOSS_DECAY).plus(labelLoss.detached(), 1 - LOSS_DECAY));
+    return logits.detached().softmax();
+  }
+
+  export({ features, size }: Batch): Model {
+    const { framesPerStep } = this.network.shape;
+    return { framesPerStep, layers: this.network.export(features, size), ...UNCALIBRATED };
+  }
+}
