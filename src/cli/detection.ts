@@ -15,7 +15,7 @@ export interface DetectionFlags extends DetectionSettings {
   jobs?: number;
 }
 
-export function addDetectionOptions(command: Command): Command {
+export function addDetectionOptions(command: Command, { threads = true } = {}): Command {
   return command
     .optionsGroup('Detection:')
     .addOption(new Option('-m, --method <name>', 'the detector').choices(Object.keys(METHODS)).default(DEFAULT_METHOD))
@@ -26,7 +26,7 @@ export function addDetectionOptions(command: Command): Command {
     .option('--min-gap <seconds>', 'join overlaps that are closer', parseSeconds, DEFAULT_MIN_GAP)
     .addOption(new Option('--channels <mode>', 'a mix, or one talker a channel').choices(CHANNEL_MODES).default('auto'))
     .option('--channel-names <names>', 'the talkers on separate channels, such as agent,caller', parseNames)
-    .option('-j, --jobs <n>', 'threads (default: one a core)', parseCount)
+    .addOption(new Option('-j, --jobs <n>', 'threads (default: one a core)').argParser(parseCount).hideHelp(!threads))
     .optionsGroup('Options:');
 }
 

@@ -11,6 +11,7 @@ import { addEvalCommand } from './eval.ts';
 import { addExperimentCommand } from './experiment.ts';
 import { EXIT_WRONG_USAGE, reportFailure } from './failure.ts';
 import { addMixCommand } from './mix.ts';
+import { addPlotCommand } from './plot.ts';
 
 const program = new Command('overtalk')
   .description('Find where people talk over each other in a recording.')
@@ -23,6 +24,7 @@ addEvalCommand(program);
 addEnrollCommand(program);
 addMixCommand(program);
 addExperimentCommand(program);
+addPlotCommand(program);
 
 // Leaving through `exit` removes unfinished files, which a signal's default action would leave behind.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
