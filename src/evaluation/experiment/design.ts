@@ -23,7 +23,7 @@ export interface Design {
 
 export const DEFAULT_DESIGN: Design = {
   methods: CONTENDERS,
-  trials: 150,
+  trials: 200,
   seed: 1,
   sirs: [0, 3, 6, 9],
   seconds: 2,

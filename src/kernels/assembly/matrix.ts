@@ -1,7 +1,7 @@
 // Single-precision matrix kernels for CNMF.
 
-/** A tile of 3 rows by 12 columns fills the sixteen SIMD registers. */
-const TILE_ROWS = 3;
+/** A tile is 2 rows by 12 columns. With a third row V8 runs out of SIMD registers, and loses 40% of the speed. */
+const TILE_ROWS = 2;
 const TILE_BYTES = 48;
 /** This many rows of a column panel of B stay in the first-level cache. */
 const PANEL_DEPTH = 256;
@@ -33,38 +33,22 @@ export function multiplyAdd(
       for (let row = 0; row < rows; row += TILE_ROWS) {
         // Past the last row, a tile repeats that row, and stores the same sums again.
         const second = min(1, rows - 1 - row);
-        const third = min(2, rows - 1 - row);
         const left = a + row * aRow + first * aInner;
         const sums = c + row * rowBytes + column;
-        const sums1 = sums + second * rowBytes;
-        const sums2 = sums + third * rowBytes;
-        addTile(sums, sums1, sums2, left, second * aRow, third * aRow, aInner, panel, depth, rowBytes);
+        addTile(sums, sums + second * rowBytes, left, second * aRow, aInner, panel, depth, rowBytes);
       }
     }
   }
 }
 
-function addTile(
-  c0: usize,
-  c1: usize,
-  c2: usize,
-  a: usize,
-  toSecond: i32,
-  toThird: i32,
-  aStep: i32,
-  b: usize,
-  depth: i32,
-  bStep: i32,
-): void {
+// @inline
+function addTile(c0: usize, c1: usize, a: usize, toSecond: i32, aStep: i32, b: usize, depth: i32, bStep: i32): void {
   let s00 = v128.load(c0);
   let s01 = v128.load(c0, 16);
   let s02 = v128.load(c0, 32);
   let s10 = v128.load(c1);
   let s11 = v128.load(c1, 16);
   let s12 = v128.load(c1, 32);
-  let s20 = v128.load(c2);
-  let s21 = v128.load(c2, 16);
-  let s22 = v128.load(c2, 32);
   const end = b + depth * bStep;
   do {
     const b0 = v128.load(b);
@@ -78,10 +62,6 @@ function addTile(
     s10 = f32x4.add(s10, f32x4.mul(a1, b0));
     s11 = f32x4.add(s11, f32x4.mul(a1, b1));
     s12 = f32x4.add(s12, f32x4.mul(a1, b2));
-    const a2 = v128.load32_splat(a + toThird);
-    s20 = f32x4.add(s20, f32x4.mul(a2, b0));
-    s21 = f32x4.add(s21, f32x4.mul(a2, b1));
-    s22 = f32x4.add(s22, f32x4.mul(a2, b2));
     a += aStep;
     b += bStep;
   } while (b < end);
@@ -91,9 +71,6 @@ function addTile(
   v128.store(c1, s10);
   v128.store(c1, s11, 16);
   v128.store(c1, s12, 32);
-  v128.store(c2, s20);
-  v128.store(c2, s21, 16);
-  v128.store(c2, s22, 32);
 }
 
 /** values ← values • numerators / denominators, over a multiple of 4 values. Zeros, the padding, stay zeros. */
