@@ -18,9 +18,8 @@ async function scoreBatch(): Promise<void> {
   bytes.fill(0, filled);
   for (let i = 0; i < BATCH_SAMPLES; i++) samples[i] = pcm[i] / 32768;
   const windows = Math.ceil(filled / 2 / WINDOW_SAMPLES);
-  for (const score of await scoreWindows(samples.subarray(0, windows * WINDOW_SAMPLES))) {
-    if (score >= 0.5) overlappedFrames++;
-  }
+  const { overlap } = await scoreWindows(samples.subarray(0, windows * WINDOW_SAMPLES));
+  for (const score of overlap) if (score >= 0.5) overlappedFrames++;
   filled = 0;
 }
 

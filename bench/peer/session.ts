@@ -1,11 +1,10 @@
 // pyannote segmentation-3.0 under ONNX Runtime, on one thread.
 import { createRequire } from 'node:module';
+import type { Frames } from '../../src/detectors/detector.ts';
 
 export const PEER_RATE = 16000;
 export const WINDOW_SAMPLES = 10 * PEER_RATE;
-/** The network gives a frame every 270 samples, and each frame hears 991. */
 export const FRAME_SAMPLES = 270;
-export const FIELD_SAMPLES = 991;
 
 /** Nobody, each of three speakers alone, then each pair of them. */
 const CLASSES = 7;
@@ -22,8 +21,8 @@ interface Runtime {
   };
 }
 
-/** Takes whole windows, end to end, and gives the probability of overlap in each of their frames. */
-export type ScoreWindows = (samples: Float32Array) => Promise<Float32Array>;
+/** Takes whole windows, end to end, and gives the probabilities of their frames. */
+export type ScoreWindows = (samples: Float32Array) => Promise<Frames>;
 
 export async function loadPeer(model: string | Uint8Array): Promise<ScoreWindows> {
   process.env.ORT_DISABLE_TELEMETRY = '1';
@@ -33,11 +32,13 @@ export async function loadPeer(model: string | Uint8Array): Promise<ScoreWindows
     const x = new Tensor('float32', samples, [samples.length / WINDOW_SAMPLES, 1, WINDOW_SAMPLES]);
     const logProbabilities = (await session.run({ x })).y.data;
     const overlap = new Float32Array(logProbabilities.length / CLASSES);
+    const speech = new Float32Array(overlap.length);
     for (let frame = 0; frame < overlap.length; frame++) {
+      speech[frame] = 1 - Math.exp(logProbabilities[frame * CLASSES]);
       for (let pair = FIRST_PAIR; pair < CLASSES; pair++) {
         overlap[frame] += Math.exp(logProbabilities[frame * CLASSES + pair]);
       }
     }
-    return overlap;
+    return { overlap, speech };
   };
 }
