@@ -1,0 +1,61 @@
+import type { Source } from '../source.ts';
+
+const COMMON_VOICE = { credit: 'Mozilla and its contributors; Ardila et al., 2020', licence: 'CC0' };
+const COMMON_VOICE_13 = { repository: 'korliu/whisper', commit: 'd03c14561ed7e5e354d76259a7606df7b6e68b0c' };
+
+export const READ_SPEECH: Source[] = [
+  {
+    title: 'Common Voice 6.1, 100 clips a language',
+    ...COMMON_VOICE,
+    origin: {
+      repository: 'omnilingo/rsample-100-cv-corpus-6.1-2020-12-11',
+      commit: '6785f863fec9770151abfe50a5e3e3787fd20ba2',
+    },
+    speakerTables: /\/validated\.tsv$/,
+    rules: [{ match: /^([\w-]+)\/clips\/.+\.mp3$/, to: 'speech/cv-{speaker}/v6-$1', heldOut: 0.04, maxSeconds: 120 }],
+  },
+  {
+    title: 'Common Voice 13, English',
+    ...COMMON_VOICE,
+    origin: COMMON_VOICE_13,
+    speakerTables: /^dataset\/validated\.tsv$/,
+    rules: [{ match: /^dataset\/clips\/.+\.mp3$/, to: 'speech/cv-{speaker}/v13-en', maxSeconds: 90 }],
+  },
+  {
+    title: 'Common Voice 13, English, single clips',
+    ...COMMON_VOICE,
+    origin: COMMON_VOICE_13,
+    // Most clips here have no speaker in that table. People record five at a sitting, so one in five is taken.
+    rules: [{ match: /^dataset\/clips\/common_voice_en_(\d+[05])\.mp3$/, to: 'speech/cvclip-$1/v13-en' }],
+  },
+  {
+    title: 'Mini LibriSpeech',
+    credit: 'Panayotov, Chen, Povey and Khudanpur, 2015',
+    licence: 'CC BY 4.0',
+    origin: { repository: 'zhangrui0712/Voice-Age', commit: 'c13f844098b754edb9c60b8deb1aa586bc461d8a' },
+    rules: [{ match: /train-clean-5\/(\d+)\/.+\.flac$/, to: 'speech/librispeech-$1/mini', maxSeconds: 240 }],
+  },
+  {
+    title: 'speechocean762',
+    credit: 'Zhang et al., 2021',
+    licence: 'CC BY 4.0',
+    origin: { repository: 'jimbozhang/speechocean762', commit: '613968e3b0b789fc33936fb5eba1973176ba7d11' },
+    rules: [
+      // Nine years old or younger, by the corpus's test/spk2age.
+      {
+        match: /^WAVE\/SPEAKER(1061|1404|1469|1503|2027|3014|3075|3631|0049|0094)\//,
+        to: 'speech/child-$1/all',
+        heldOut: 1,
+      },
+      { match: /^WAVE\/SPEAKER(\d+)\//, to: 'speech/speechocean-$1/all', maxSeconds: 50 },
+    ],
+  },
+  {
+    title: 'Picovoice coffee orders',
+    credit: 'Picovoice',
+    licence: 'Apache 2.0',
+    origin: { repository: 'Picovoice/speech-to-intent-benchmark', commit: '47b1ca63afe4f08cb83e1f70fec16764879bd130' },
+    // It names no speakers, so each clip stands as one, and none can be held out.
+    rules: [{ match: /^data\/speech\/clean\/(\w+)-.+\.wav$/, to: 'speech/picovoice-$1/order' }],
+  },
+];
