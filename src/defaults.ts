@@ -9,3 +9,8 @@ export const DEFAULT_MIN_GAP = 0.1;
 
 export const CHANNEL_MODES = ['auto', 'mix', 'separate'] as const;
 export type ChannelMode = (typeof CHANNEL_MODES)[number];
+
+/** Seconds, for `cut`. An overlap's edges are its quietest part, so a margin goes with it. */
+export const DEFAULT_PADDING = 0.1;
+export const DEFAULT_MIN_LENGTH = 0.5;
+export const DEFAULT_MAX_PAUSE = 1;

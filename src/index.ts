@@ -1,4 +1,9 @@
-export type { AudioInput, Samples } from './audio/types.ts';
+export { openAudio } from './audio/open.ts';
+export { readAudio } from './audio/read.ts';
+export type { AudioInput, AudioStream, OpenOptions, PcmFormat, Samples } from './audio/types.ts';
+export { encodeWav } from './audio/wav-writer.ts';
+export { type Clip, cutOverlap } from './cut/clips.ts';
+export { type CutOptions, usableSpans } from './cut/usable.ts';
 export type { ChannelMode } from './defaults.ts';
 export type { MethodName } from './detectors/methods.ts';
 export { type CnmfBases, type CnmfSettings, type CnmfShape, joinBases } from './dsp/cnmf/bases.ts';

@@ -39,7 +39,7 @@ export interface AudioStream {
   readonly sampleRate: number;
   readonly channelCount: number;
   /** Bits a sample, unless the codec is lossy. */
-  readonly bitDepth: number | undefined;
+  readonly bitDepth?: number;
   /** Seconds between `start` and `end`, where the container says. It may be an estimate. */
   readonly duration: number | undefined;
   /** Whether `start` is reached at once. Otherwise it is as exact, but all that comes before it is decoded too. */

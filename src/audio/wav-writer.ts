@@ -1,3 +1,4 @@
+import { SAMPLE_BYTES } from './codecs/pcm.ts';
 import { channelsOf } from './formats/samples.ts';
 import type { Samples } from './types.ts';
 
@@ -9,8 +10,9 @@ export interface WavFormat {
   encoding: WavEncoding;
 }
 
-const SAMPLE_BYTES: Record<WavEncoding, number> = { s16le: 2, s24le: 3, f32le: 4 };
-const MAX_RIFF_BYTES = 0xffffffff;
+/** Short of 4 GiB, since readers take the last sizes to mean that the length is unknown. */
+const MAX_RIFF_DATA_BYTES = 2 ** 32 - 2 ** 20;
+const SEE_DS64 = 0xffffffff;
 
 /** A whole WAV file. */
 export function encodeWav(audio: Samples, encoding: WavEncoding = 's16le'): Uint8Array<ArrayBuffer> {
@@ -27,10 +29,14 @@ export function encodeWav(audio: Samples, encoding: WavEncoding = 's16le'): Uint
 }
 
 /**
- * What precedes `frameCount` frames in a WAV file: RF64 (EBU Tech 3306) where they pass 4 GiB. Data of an odd length
- * is followed by one zero byte.
+ * What precedes `frameCount` frames in a WAV file: RF64 (EBU Tech 3306) if `capacity` frames would pass 4 GiB.
+ * Data of an odd length is followed by one zero byte.
  */
-export function wavHeader({ sampleRate, channelCount, encoding }: WavFormat, frameCount: number): Uint8Array {
+export function wavHeader(
+  { sampleRate, channelCount, encoding }: WavFormat,
+  frameCount: number,
+  capacity = frameCount,
+): Uint8Array {
   const frameBytes = channelCount * SAMPLE_BYTES[encoding];
   const dataBytes = frameCount * frameBytes;
   const format = chunk('fmt ', [
@@ -43,12 +49,12 @@ export function wavHeader({ sampleRate, channelCount, encoding }: WavFormat, fra
     ...(encoding === 'f32le' ? integer(0, 2) : []),
   ]);
   const riffBytes = 4 + format.length + 8 + dataBytes + (dataBytes % 2);
-  if (riffBytes <= MAX_RIFF_BYTES) {
+  if (capacity * frameBytes <= MAX_RIFF_DATA_BYTES) {
     return Uint8Array.from(chunk('RIFF', [...ascii('WAVE'), ...format, ...chunk('data', [], dataBytes)], riffBytes));
   }
   const sizes = [riffBytes + 36, dataBytes, frameCount].flatMap((size) => integer(size, 8));
-  const chunks = [...chunk('ds64', [...sizes, ...integer(0, 4)]), ...format, ...chunk('data', [], MAX_RIFF_BYTES)];
-  return Uint8Array.from(chunk('RF64', [...ascii('WAVE'), ...chunks], MAX_RIFF_BYTES));
+  const chunks = [...chunk('ds64', [...sizes, ...integer(0, 4)]), ...format, ...chunk('data', [], SEE_DS64)];
+  return Uint8Array.from(chunk('RF64', [...ascii('WAVE'), ...chunks], SEE_DS64));
 }
 
 /** Interleaves the channels. Integers are rounded and clipped, so that samples read from a WAV come back exactly. */

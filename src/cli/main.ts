@@ -5,6 +5,7 @@ import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { explainSystemError } from '../io/system-errors.ts';
+import { addCutCommand } from './cut.ts';
 import { addDetectCommand } from './detect.ts';
 import { addEnrollCommand } from './enroll.ts';
 import { addEvalCommand } from './eval.ts';
@@ -20,6 +21,7 @@ const program = new Command('overtalk')
   .exitOverride();
 
 addDetectCommand(program);
+addCutCommand(program);
 addEvalCommand(program);
 addEnrollCommand(program);
 addMixCommand(program);

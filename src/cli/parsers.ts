@@ -48,3 +48,6 @@ export function rangeParser(low: number, high: number, parse = parseNumber): (te
     return value;
   };
 }
+
+export const inShard = <Item>(items: readonly Item[], shard: Shard | undefined): readonly Item[] =>
+  shard ? items.filter((_, index) => index % shard.count === shard.index) : items;

@@ -2,6 +2,7 @@ import { UsageError } from '../../errors.ts';
 import { refuseToOverwrite } from '../../io/atomic.ts';
 import type { Turn } from '../../timeline/types.ts';
 import { detectRecordings } from '../detection.ts';
+import { inShard } from '../parsers.ts';
 import { type DetectFlags, type DetectRequest, resolveFlags, STANDARD_INPUT } from './flags.ts';
 import { Output } from './output.ts';
 import { findRecordings, loadDiarization, type Recording } from './recordings.ts';
@@ -10,7 +11,7 @@ export async function runDetect(inputs: readonly string[], flags: DetectFlags): 
   const request = resolveFlags(inputs, flags);
   const { shard } = request;
   const corpus = await findRecordings(inputs, request);
-  const recordings = shard ? corpus.filter((_, index) => index % shard.count === shard.index) : corpus;
+  const recordings = inShard(corpus, shard);
   if (request.live && recordings.length !== 1) throw new UsageError('--live follows one recording');
   const diarization = await loadDiarization(recordings, corpus, request);
 

@@ -1,0 +1,33 @@
+import type { Command } from 'commander';
+import { DEFAULT_MAX_PAUSE, DEFAULT_MIN_LENGTH, DEFAULT_PADDING } from '../defaults.ts';
+import type { CutFlags } from './cut/run.ts';
+import { addDetectionOptions } from './detection.ts';
+import { parseSeconds, parseShard } from './parsers.ts';
+
+const EXAMPLES = `
+Examples:
+  overtalk cut corpus/ --out clips/
+  overtalk cut debate.mp3 --out clean.wav`;
+
+export function addCutCommand(program: Command): void {
+  const command = program
+    .command('cut')
+    .description('write the usable speech, with the overlap removed')
+    .argument('[inputs...]', 'files or folders')
+    .optionsGroup('Input:')
+    .option('--list <file>', 'read the inputs from a file, one a line (- for standard input)')
+    .option('--shard <i/n>', 'take only part i of n of the inputs', parseShard)
+    .option('--resume', 'pass over recordings that the manifest already lists')
+    .optionsGroup('Output:')
+    .requiredOption('-o, --out <path>', 'a folder for clips and their manifest, or one .wav file')
+    .option('--join', 'write one file a recording, not clips')
+    .option('--padding <seconds>', 'removed around overlap, and kept around speech', parseSeconds, DEFAULT_PADDING)
+    .option('--min-length <seconds>', 'drop shorter clips', parseSeconds, DEFAULT_MIN_LENGTH)
+    .option('--max-pause <seconds>', 'keep shorter pauses inside a clip', parseSeconds, DEFAULT_MAX_PAUSE);
+  addDetectionOptions(command)
+    .addHelpText('after', EXAMPLES)
+    .action(async (inputs: string[], flags: CutFlags) => {
+      const { runCutCommand } = await import('./cut/run.ts');
+      await runCutCommand(inputs, flags);
+    });
+}
