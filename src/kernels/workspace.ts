@@ -4,9 +4,6 @@ import { wasmBase64 } from './generated/wasm.ts';
 
 export type Kernels = Awaited<ReturnType<typeof instantiate>>;
 
-const PAGE_BYTES = 65536;
-const CACHE_LINE_BYTES = 64;
-
 let compiled: WebAssembly.Module | undefined;
 
 /**
@@ -16,21 +13,15 @@ let compiled: WebAssembly.Module | undefined;
 export class Workspace {
   readonly kernels: Kernels;
   readonly #memory = new WebAssembly.Memory({ initial: 1 });
-  #top: number;
 
   constructor() {
     compiled ??= new WebAssembly.Module(decodeBase64(wasmBase64));
     this.kernels = new WebAssembly.Instance(compiled, { env: { memory: this.#memory } }).exports as Kernels;
-    this.#top = this.kernels.heapBase();
   }
 
   /** The address of `bytes` zeroed bytes. Views made earlier stop working, so reserve first and view after. */
   reserve(bytes: number): number {
-    const address = Math.ceil(this.#top / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
-    this.#top = address + bytes;
-    const missing = this.#top - this.#memory.buffer.byteLength;
-    if (missing > 0) this.#memory.grow(Math.ceil(missing / PAGE_BYTES));
-    return address;
+    return this.kernels.reserve(bytes);
   }
 
   floats(address: number, length: number): Float32Array {

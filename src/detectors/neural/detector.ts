@@ -20,23 +20,23 @@ class Engine {
     const workspace = new Workspace();
     this.#model = model;
     this.#scores = new Scores(model);
-    this.#features = new FeatureStream(workspace, (planes) => this.#network.addFrame(planes));
-    this.#network = new Network(workspace, model, (logits, offset, unit) =>
-      this.#scores.addLogits(logits, offset, unit),
+    this.#features = new FeatureStream(workspace, (frames, count) =>
+      this.#scores.addLogits(this.#network.add(frames, count)),
     );
+    this.#network = new Network(workspace, model.layers, this.#features.batchFrames);
   }
 
   push(samples: Float32Array): Frames {
     this.#scores.addSamples(samples);
     this.#features.push(samples);
-    this.#network.drain();
+    this.#scores.addLogits(this.#network.drain());
     return this.#scores.take();
   }
 
   /** The next `push` starts a new recording. */
   flush(): Frames {
     this.#features.flush();
-    this.#network.flush();
+    this.#scores.addLogits(this.#network.flush());
     const frames = this.#scores.flush();
     this.#scores = new Scores(this.#model);
     return frames;

@@ -1,5 +1,5 @@
-import { FFT_SIZE, GROUP_FRAMES, SpectrumGroups } from '../../dsp/spectrogram.ts';
-import { Workspace } from '../../kernels/workspace.ts';
+import { FFT_SIZE, Framer } from '../../dsp/framer.ts';
+import { type Kernels, Workspace } from '../../kernels/workspace.ts';
 import { BANDS, designBands } from './bands.ts';
 
 export { BANDS };
@@ -14,18 +14,15 @@ export const HOP = 160;
 const MEAN_FRAMES = 300;
 /** How many of the level's frames lie in the future. */
 const LEVEL_AHEAD = 20;
-/** Frames whose band powers wait for their level: the look-ahead and a group. */
-const WAITING_FRAMES = LEVEL_AHEAD + GROUP_FRAMES;
-/** A mean power under this is silence: single precision could not hold its inverse. */
-const SILENT_POWER = 1e-30;
+const FRAME_BYTES = BANDS * PLANES * 2;
 
 /** Samples past the end of a group of four frames that are needed before the group comes out. */
 export const FEATURE_LOOK_AHEAD = LEVEL_AHEAD * HOP + (FFT_SIZE - HOP) / 2;
 /** Samples before a frame that can affect it: the two means, one after the other, and the window. */
 export const FEATURE_MEMORY = (2 * MEAN_FRAMES - LEVEL_AHEAD) * HOP + FFT_SIZE;
 
-/** Gets the address of a frame's [BANDS][PLANES] 16-bit features, which the next frame overwrites. */
-export type FrameConsumer = (planes: number) => void;
+/** Gets the address of `count` frames of [BANDS][PLANES] in 16 bits, which the next batch overwrites. */
+export type FrameConsumer = (frames: number, count: number) => void;
 
 /**
  * Turns 16 kHz samples into the network's input. Frame j is centred on (j + ½) · 10 ms.
@@ -36,83 +33,54 @@ export type FrameConsumer = (planes: number) => void;
  * The means take in only frames that exist. Weights depend on these values, so they must never change.
  */
 export class FeatureStream {
-  readonly #workspace: Workspace;
+  /** The most frames that are given out at once. */
+  readonly batchFrames: number;
+  readonly #kernels: Kernels;
   readonly #consume: FrameConsumer;
-  readonly #spectra: SpectrumGroups;
-  readonly #bandTable: number;
-  readonly #pooled: number;
-  readonly #waiting: number;
-  readonly #meanPowers: number;
-  readonly #pastLevels: number;
-  readonly #levelSums: number;
-  readonly #planes: number;
-  #frameCount = 0;
+  readonly #framer: Framer;
+  readonly #features: number;
+  readonly #output: number;
 
   constructor(workspace: Workspace, consume: FrameConsumer) {
-    this.#workspace = workspace;
+    const { kernels } = workspace;
+    this.#kernels = kernels;
     this.#consume = consume;
-    this.#spectra = new SpectrumGroups(workspace, { windowLength: FFT_SIZE, hop: HOP }, (power, count) =>
-      this.#addGroup(power, count),
+    this.#framer = new Framer(workspace, { windowLength: FFT_SIZE, hop: HOP }, (samples, frames) =>
+      this.#giveUpTo(kernels.pushFeatures(this.#features, samples, frames, this.#output)),
     );
-    this.#bandTable = storeBandTable(workspace);
-    this.#pooled = workspace.reserve((BANDS + 1) * 16);
-    this.#waiting = workspace.reserve(WAITING_FRAMES * BANDS * 4);
-    this.#meanPowers = workspace.reserve(MEAN_FRAMES * 8);
-    this.#pastLevels = workspace.reserve(MEAN_FRAMES * BANDS * 2);
-    this.#levelSums = workspace.reserve(BANDS * 4);
-    this.#planes = workspace.reserve(BANDS * PLANES * 2);
+    this.batchFrames = this.#framer.batchFrames;
+    const spectra = kernels.createSpectra(FFT_SIZE, HOP);
+    const bands = storeBandTable(workspace);
+    this.#features = kernels.createFeatures(spectra, bands, BANDS, MEAN_FRAMES, LEVEL_AHEAD, FEATURE_SCALE);
+    this.#output = workspace.reserve(this.batchFrames * FRAME_BYTES);
   }
 
   push(samples: Float32Array): void {
-    this.#spectra.push(samples);
+    this.#framer.push(samples);
   }
 
   /** Gives out the remaining frames, to make ceil(samples / HOP) in all. The next `push` starts a new recording. */
   flush(): void {
-    this.#spectra.flush();
-    for (let late = 0; late < LEVEL_AHEAD; late++) this.#advance(this.#frameCount + late, 0);
-    this.#frameCount = 0;
-    this.#workspace.bytes(this.#meanPowers, this.#planes - this.#meanPowers).fill(0);
+    this.#framer.flush();
+    this.#giveUpTo(this.#kernels.flushFeatures(this.#features, this.#output));
   }
 
-  #addGroup(power: number, count: number): void {
-    const { kernels } = this.#workspace;
-    kernels.poolBands(power, this.#bandTable, BANDS, this.#pooled);
-    kernels.lanesToRows(this.#pooled, BANDS, this.#waitingRow(this.#frameCount), BANDS * 4);
-    for (let lane = 0; lane < count; lane++) this.#advance(this.#frameCount++, this.#pooled + BANDS * 16 + lane * 4);
-  }
-
-  /** Takes frame `newest` into the level, its mean power being at `meanPower` or none at 0, and finishes a frame. */
-  #advance(newest: number, meanPower: number): void {
-    const { kernels } = this.#workspace;
-    const totalPower = kernels.replaceAndSum(this.#meanPowers, MEAN_FRAMES, newest % MEAN_FRAMES, meanPower);
-    const frame = newest - LEVEL_AHEAD;
-    if (frame < 0) return;
-    const level = totalPower / (this.#frameCount - Math.max(0, newest + 1 - MEAN_FRAMES));
-    kernels.normaliseFrame(
-      this.#waitingRow(frame),
-      BANDS,
-      level > SILENT_POWER ? 1 / level : 0,
-      FEATURE_SCALE,
-      this.#pastLevels + (frame % MEAN_FRAMES) * BANDS * 2,
-      this.#levelSums,
-      Math.min(frame + 1, MEAN_FRAMES),
-      this.#planes,
-    );
-    this.#consume(this.#planes);
-  }
-
-  #waitingRow(frame: number): number {
-    return this.#waiting + (frame % WAITING_FRAMES) * BANDS * 4;
+  #giveUpTo(end: number): void {
+    this.#consume(this.#output, (end - this.#output) / FRAME_BYTES);
   }
 }
 
-/** The bands as `poolBands` reads them. */
+/** For each band in turn: its first bin and its count of bins as integers, then as many weights. */
 function storeBandTable(workspace: Workspace): number {
-  const table = designBands().flatMap(({ firstBin, weights }) => [firstBin, weights.length, ...weights]);
-  const address = workspace.reserve(table.length * 4);
-  workspace.floats(address, table.length).set(table);
-  return address;
+  const bands = designBands();
+  const table = workspace.reserve(bands.reduce((bytes, { weights }) => bytes + 8 + weights.length * 4, 0));
+  let address = table;
+  for (const { firstBin, weights } of bands) {
+    workspace.ints(address, 2).set([firstBin, weights.length]);
+    workspace.floats(address + 8, weights.length).set(weights);
+    address += 8 + weights.length * 4;
+  }
+  return table;
 }
 
 let clipExtractor: ((samples: Float32Array) => Int16Array) | undefined;
@@ -127,11 +95,9 @@ function createClipExtractor(): (samples: Float32Array) => Int16Array {
   const workspace = new Workspace();
   let features = new Int16Array(0);
   let filled = 0;
-  let frame: Int16Array | undefined;
-  const stream = new FeatureStream(workspace, (planes) => {
-    frame ??= workspace.shorts(planes, BANDS * PLANES);
-    features.set(frame, filled);
-    filled += frame.length;
+  const stream = new FeatureStream(workspace, (frames, count) => {
+    features.set(workspace.shorts(frames, count * BANDS * PLANES), filled);
+    filled += count * BANDS * PLANES;
   });
   return (samples) => {
     features = new Int16Array(Math.ceil(samples.length / HOP) * BANDS * PLANES);

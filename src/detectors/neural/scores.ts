@@ -1,5 +1,6 @@
 import type { Frames } from '../detector.ts';
 import { HOP } from './features.ts';
+import type { Logits } from './network.ts';
 import { CLASSES, FRAMES_PER_SCORE, type LayerShape, type ModelOf } from './shape.ts';
 
 /** Samples a frame of scores: 20 ms. */
@@ -41,18 +42,20 @@ export class Scores {
     }
   }
 
-  /** Takes a step of the network. The last one may have a frame more than the recording. */
-  addLogits(logits: Int16Array, offset: number, unit: number): void {
-    const end = offset + (CLASSES * this.#model.framesPerStep) / FRAMES_PER_SCORE;
-    for (let at = offset; at < end && this.#scored < this.#sounding.length; at += CLASSES) {
-      const top = Math.max(logits[at], logits[at + 1], logits[at + 2]);
-      const nobody = Math.exp((logits[at] - top) * unit);
-      const one = Math.exp((logits[at + 1] - top) * unit);
-      const several = Math.exp((logits[at + 2] - top) * unit);
-      const audible = this.#sounding[this.#scored++] && this.#sampleCount >= FEWEST_FRAMES * SCORE_SAMPLES;
-      const share = audible ? 1 / (nobody + one + several) : 0;
-      this.#several.push(several * share);
-      this.#anybody.push((one + several) * share);
+  /** The last step may have a frame more than the recording. */
+  addLogits({ integers, stride, unit }: Logits): void {
+    const stepLogits = (CLASSES * this.#model.framesPerStep) / FRAMES_PER_SCORE;
+    const isLongEnough = this.#sampleCount >= FEWEST_FRAMES * SCORE_SAMPLES;
+    for (let step = 0; step < integers.length; step += stride) {
+      for (let at = step; at < step + stepLogits && this.#scored < this.#sounding.length; at += CLASSES) {
+        const top = Math.max(integers[at], integers[at + 1], integers[at + 2]);
+        const nobody = Math.exp((integers[at] - top) * unit);
+        const one = Math.exp((integers[at + 1] - top) * unit);
+        const several = Math.exp((integers[at + 2] - top) * unit);
+        const share = this.#sounding[this.#scored++] && isLongEnough ? 1 / (nobody + one + several) : 0;
+        this.#several.push(several * share);
+        this.#anybody.push((one + several) * share);
+      }
     }
   }
 

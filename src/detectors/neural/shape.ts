@@ -67,13 +67,6 @@ export function outputBands({ height, stride, padding }: LayerShape, inputBands:
   return Math.floor((inputBands + 2 * padding - height) / stride) + 1;
 }
 
-/** The bands that go into each layer, and then those that come out of the last. */
-export function bandCounts(layers: readonly LayerShape[]): number[] {
-  const counts = [BANDS];
-  for (const layer of layers) counts.push(outputBands(layer, counts[counts.length - 1]));
-  return counts;
-}
-
 /** Steps of input before and after the present one that a layer reads. */
 export function reach({ taps, ahead, dilation }: LayerShape): { past: number; future: number } {
   return { past: (taps - 1 - ahead) * dilation, future: ahead * dilation };

@@ -1,28 +1,60 @@
 // A 512-point real FFT of four frames at once, a frame a lane, as a 256-point complex FFT of the sample pairs.
-import { storeTransposed } from './lanes';
+import { lanesToRows, storeTransposed } from './lanes';
+import { reserve } from './memory';
 
 const POINTS: usize = 256;
+const BINS: usize = POINTS + 1;
 /** A vector of real parts, then one of imaginary parts. */
 const POINT_BYTES: usize = 32;
 /** cos and −sin of 2πk / 512, as floats. */
 const ROOT_BYTES: usize = 8;
 
-/**
- * Writes 257 vectors of 4 · |X[k]|² for the frames that start at `samples` and every `hopBytes` after it.
- * `points` is 8 KiB of scratch space.
- */
-export function powerSpectra(
-  samples: usize,
-  hopBytes: usize,
-  window: usize,
-  roots: usize,
-  points: usize,
-  power: usize,
-): void {
-  applyWindow(samples, hopBytes, window, points);
-  for (let span = POINTS / 4; span > 1; span /= 4) twiddledPass(points, roots, span);
-  lastPass(points);
-  untangle(points, roots, power);
+/** Power spectra under a periodic Hann window, of frames that lie `hop` samples apart. */
+export class Spectra {
+  /** BINS vectors of |X[k]|², from the last `transform`. */
+  readonly power: usize = reserve(BINS * 16);
+  /** From one group of four frames to the next. */
+  readonly groupBytes: usize;
+  private readonly window: usize = reserve(2 * POINTS * 4);
+  private readonly roots: usize = reserve(2 * POINTS * ROOT_BYTES);
+  private readonly points: usize = reserve(POINTS * POINT_BYTES);
+
+  constructor(windowLength: i32, hop: i32) {
+    this.groupBytes = 4 * hop * 4;
+    // Half the window, because `untangle` doubles the amplitude.
+    for (let n = 0; n < windowLength; n++) {
+      store<f32>(this.window + n * 4, f32((1 - Math.cos((2 * Math.PI * n) / windowLength)) / 4));
+    }
+    for (let k: usize = 0; k < 2 * POINTS; k++) {
+      const angle = (Math.PI * f64(k)) / f64(POINTS);
+      store<f32>(this.roots + k * ROOT_BYTES, f32(Math.cos(angle)));
+      store<f32>(this.roots + k * ROOT_BYTES, f32(-Math.sin(angle)), 4);
+    }
+  }
+
+  /** Takes the four frames whose first starts at `samples`. */
+  transform(samples: usize): void {
+    applyWindow(samples, this.groupBytes / 4, this.window, this.points);
+    for (let span = POINTS / 4; span > 1; span /= 4) twiddledPass(this.points, this.roots, span);
+    lastPass(this.points);
+    untangle(this.points, this.roots, this.power);
+  }
+}
+
+export function createSpectra(windowLength: i32, hop: i32): usize {
+  return changetype<usize>(new Spectra(windowLength, hop));
+}
+
+/** Writes a row of BINS floats for each frame, and more to fill the last group of four. */
+export function writeSpectra(handle: usize, samples: usize, frames: i32, rows: usize): void {
+  const spectra = changetype<Spectra>(handle);
+  for (; frames > 0; frames -= 4, samples += spectra.groupBytes) {
+    spectra.transform(samples);
+    lanesToRows(spectra.power, POINTS, rows, BINS * 4);
+    for (let lane: usize = 0; lane < 4; lane++, rows += BINS * 4) {
+      store<f32>(rows + POINTS * 4, load<f32>(spectra.power + POINTS * 16 + lane * 4));
+    }
+  }
 }
 
 function applyWindow(samples: usize, hopBytes: usize, window: usize, points: usize): void {

@@ -73,7 +73,9 @@ test('a very loud passage leaves no trace once it is out of both means', () => {
 test('any chunking gives the same integers', () => {
   const workspace = new Workspace();
   const streamed = [];
-  const stream = new FeatureStream(workspace, (planes) => streamed.push(...workspace.shorts(planes, FRAME)));
+  const stream = new FeatureStream(workspace, (frames, count) =>
+    streamed.push(...workspace.shorts(frames, count * FRAME)),
+  );
   fc.assert(
     fc.property(fc.nat(60_000), fc.integer({ min: 1, max: 9000 }), (length, chunk) => {
       const samples = babble(length);

@@ -1,8 +1,14 @@
 // Winograd's F(4, 3) along time: four steps of a three-tap layer from six matrix products in place of twelve, by
 // evaluation at 0, ±1, ±2 and ∞. All in integers, so it gives exactly 24 times the sums of the plain convolution.
-import { rescale } from './convolution';
+import { Activation, rescale } from './finish';
 
-/** Makes six planes of weights from the three taps' planes. No weight may pass 32767 / 24. */
+export const TILE_TAPS: usize = 3;
+export const TILE_STEPS: usize = 4;
+export const TILE_PLANES: usize = 6;
+/** The transforms multiply the sums by this, and no weight by more. */
+export const TILE_FACTOR = 24;
+
+/** Makes six planes of weights from the three taps' planes. */
 export function transformWeights(taps: usize, planeBytes: usize, planes: usize): void {
   for (const end = taps + planeBytes; taps < end; taps += 16, planes += 16) {
     const first = v128.load(taps),
@@ -48,20 +54,18 @@ export function transformTile(input: usize, gap: usize, stepBytes: usize, planes
 
 /** As `finishStep`, but writes four steps from a tile's sums in six planes. The gaps between steps are in bytes. */
 export function finishTile(
+  activation: Activation,
   sums: usize,
   planeBytes: usize,
-  length: usize,
-  scaling: usize,
-  floor: i32,
-  ceiling: i32,
   residual: usize,
   residualGap: usize,
   output: usize,
   outputGap: usize,
 ): void {
-  const floors = i16x8.splat(i16(floor)),
-    ceilings = i16x8.splat(i16(ceiling));
-  for (const end = output + length * 2; output < end; output += 8, sums += 16, scaling += 32) {
+  const floors = i16x8.splat(activation.floor),
+    ceilings = i16x8.splat(activation.ceiling);
+  let scaling = activation.scaling;
+  for (const end = output + activation.length * 2; output < end; output += 8, sums += 16, scaling += 32) {
     const atOne = v128.load(sums + planeBytes),
       atMinusOne = v128.load(sums + 2 * planeBytes);
     const atTwo = v128.load(sums + 3 * planeBytes),
