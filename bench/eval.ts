@@ -1,0 +1,52 @@
+// What `eval` costs on top of detection, and how fast it scores a large corpus's label files.
+import { writeFileSync } from 'node:fs';
+import { stemOf } from '../src/formats/names.ts';
+import { writeRttm } from '../src/formats/rttm.ts';
+import { Random } from '../src/random.ts';
+import type { Turn } from '../src/timeline/types.ts';
+import { testAudio } from './support/audio.ts';
+import { cached } from './support/cache.ts';
+import { measure, measureInTurn, overtalk } from './support/measure.ts';
+import { settings } from './support/settings.ts';
+import { printTable, USAGE_HEADER, usageCells } from './support/table.ts';
+
+const CORPORA = [
+  { recordings: 200, seconds: 1800 },
+  { recordings: 20_000, seconds: 10 },
+];
+
+/** Four speakers, with a turn every two seconds or so. */
+function randomTurns(seconds: number, random: Random): Turn[] {
+  const turns: Turn[] = [];
+  for (let start = 0; start < seconds; start += random.uniform(0.5, 3.5)) {
+    turns.push({ start, end: Math.min(seconds, start + random.logUniform(0.3, 6)), speaker: random.pick([...'ABCD']) });
+  }
+  return turns;
+}
+
+function labelFile(recordings: number, seconds: number, seed: number): Promise<string> {
+  const linesOf = (index: number) => writeRttm(`talk${index}`, randomTurns(seconds, new Random(seed, index)));
+  return cached(`labels-${recordings}x${seconds}s-${seed}.rttm`, (path) =>
+    writeFileSync(path, Array.from({ length: recordings }, (_, index) => linesOf(index)).join('')),
+  );
+}
+
+const seconds = settings.minutes * 60;
+const audio = await testAudio({ seconds });
+const reference = await cached(`reference-${seconds}s.rttm`, (path) =>
+  writeFileSync(path, writeRttm(stemOf(audio), randomTurns(seconds, new Random(0)))),
+);
+const [detection, evaluation] = measureInTurn([
+  overtalk('detect', audio, '--jobs', '1'),
+  overtalk('eval', audio, '--jobs', '1', '--reference', reference),
+]);
+const rows = [
+  [`detect, ${settings.minutes} min`, ...usageCells(detection, seconds)],
+  [`eval, ${settings.minutes} min`, ...usageCells(evaluation, seconds)],
+];
+for (const { recordings, seconds } of CORPORA) {
+  const [truth, found] = [await labelFile(recordings, seconds, 1), await labelFile(recordings, seconds, 2)];
+  const usage = measure(overtalk('eval', '--reference', truth, '--hypothesis', found));
+  rows.push([`eval --hypothesis, ${recordings} × ${seconds} s`, ...usageCells(usage, recordings * seconds)]);
+}
+printTable('Evaluation', ['Command', ...USAGE_HEADER], rows);
