@@ -21,7 +21,7 @@ export function Chart({ title, width, height, children }: ChartProps) {
       height={height}
       viewBox={width ? `0 0 ${width} ${height}` : undefined}
       fill="currentColor"
-      font-family="system-ui, -apple-system, 'Segoe UI', Roboto, sans-serif"
+      font-family="-apple-system, 'Segoe UI', Inter, Roboto, Arial, sans-serif"
       font-size="12"
     >
       {width && <rect width={width} height={height} fill="#fff" />}

@@ -13,6 +13,7 @@ import { addExperimentCommand } from './experiment.ts';
 import { EXIT_WRONG_USAGE, reportFailure } from './failure.ts';
 import { addMixCommand } from './mix.ts';
 import { addPlotCommand } from './plot.ts';
+import { addReportCommand } from './report.ts';
 
 const program = new Command('overtalk')
   .description('Find where people talk over each other in a recording.')
@@ -22,6 +23,7 @@ const program = new Command('overtalk')
 
 addDetectCommand(program);
 addCutCommand(program);
+addReportCommand(program);
 addEvalCommand(program);
 addEnrollCommand(program);
 addMixCommand(program);

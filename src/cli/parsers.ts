@@ -13,6 +13,11 @@ export const parseNumber = numberParser('a number', () => true);
 export const parseSeconds = numberParser('a number of seconds, 0 or more', (value) => value >= 0);
 export const parseCount = numberParser('a whole number, 1 or more', (value) => Number.isInteger(value) && value >= 1);
 export const parseWhole = numberParser('a whole number, 0 or more', (value) => Number.isInteger(value) && value >= 0);
+export const parseMegabytes = numberParser('a number of megabytes, above 0', (value) => value > 0);
+export const parsePort = numberParser(
+  'a port, 0 to 65535',
+  (value) => Number.isInteger(value) && value >= 0 && value < 2 ** 16,
+);
 
 /** A share as a fraction or a percentage: 0.05 or 5%. */
 export function parseShare(text: string): number {

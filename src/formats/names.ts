@@ -1,6 +1,6 @@
 // Names of recordings and speakers, made fit for formats that cannot quote them.
 
-const pathParts = (path: string): string[] => path.split(/[/\\]/).filter((part) => part !== '' && part !== '.');
+export const pathParts = (path: string): string[] => path.split(/[/\\]/).filter((part) => part !== '' && part !== '.');
 
 export const baseName = (path: string): string => pathParts(path).at(-1) ?? path;
 

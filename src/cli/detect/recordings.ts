@@ -40,9 +40,9 @@ function conversationOf(files: readonly InputFile[], inputs: readonly string[]):
 
 /** Who speaks when in each recording, and the files that say so. A recording that has none is named, and still run. */
 export async function loadDiarization(
-  recordings: readonly Recording[],
-  corpus: readonly Recording[],
-  { diarization }: DetectRequest,
+  recordings: readonly Pick<Recording, 'path'>[],
+  corpus: readonly Pick<Recording, 'path'>[],
+  { diarization }: Pick<DetectRequest, 'diarization'>,
 ): Promise<{ turns: Map<string, readonly Turn[]>; files: Set<string> }> {
   const turns = new Map<string, readonly Turn[]>();
   const files = new Set<string>();

@@ -1,0 +1,94 @@
+import { hasRecordingExtension } from '../../audio/extensions.ts';
+import { InputError, UsageError } from '../../errors.ts';
+import { AtomicFile, refuseToOverwrite } from '../../io/atomic.ts';
+import { readTextFile } from '../../io/text-file.ts';
+import { groupFiles } from '../../report/grouping.ts';
+import { parseManifest } from '../../report/manifest.ts';
+import { createReport } from '../../report/report.ts';
+import { type Note, UNREADABLE } from '../../report/study.ts';
+import { diarizedSpeakers } from '../../timeline/speakers.ts';
+import type { OverlapResult, Turn } from '../../timeline/types.ts';
+import { loadDiarization } from '../detect/recordings.ts';
+import { type DetectionFlags, detectRecordings, settingsOf } from '../detection.ts';
+import { EXIT_FAILED_INPUT, warn } from '../failure.ts';
+import { readInputs } from './inputs.ts';
+
+/** Of each kind of note. The report itself names them all. */
+const NAMED_IN_TERMINAL = 10;
+
+export interface ReportFlags extends DetectionFlags {
+  out?: string;
+  title: string;
+  manifest?: string;
+  groupBy?: string;
+  diarization?: string;
+  clips?: boolean;
+  clipLimit?: number;
+}
+
+export async function runReport(
+  named: readonly string[],
+  flags: ReportFlags,
+  wasTyped: (flag: string) => boolean,
+): Promise<void> {
+  checkFlags(flags);
+  const { out, title, groupBy } = flags;
+  const { recordings, stored, paths, audioOf } = await readInputs(named);
+  const setting = Object.keys(settingsOf(flags)).find(wasTyped);
+  if (setting && recordings.length === 0) {
+    const flag = setting.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    throw new UsageError(`--${flag} cannot change stored results; give it to detect, or report on the recordings`);
+  }
+
+  // Whatever can be wrong is found before the long wait for detection.
+  const files = [...stored.map(({ file }) => file), ...recordings];
+  const manifest = flags.manifest ? { name: flags.manifest, text: readTextFile(flags.manifest) } : undefined;
+  if (manifest) groupFiles(files, parseManifest(manifest.text, manifest.name), groupBy);
+  const listed = files.map((path) => ({ path }));
+  const diarization = await loadDiarization(listed, listed, flags);
+  const otherInputs = [flags.manifest, flags.model, flags.bases].filter((path) => path !== undefined);
+  if (out) refuseToOverwrite([out], [...paths, ...files, ...otherInputs, ...diarization.files]);
+  const output = out ? new AtomicFile(out) : undefined;
+
+  const outcomes = [...stored];
+  if (recordings.length > 0) for await (const outcome of detectRecordings(recordings, flags)) outcomes.push(outcome);
+  if (outcomes.every((outcome) => 'error' in outcome)) {
+    if (process.exitCode === EXIT_FAILED_INPUT) return;
+    throw new InputError(named.join(', '), 'every recording in these results had failed');
+  }
+
+  const { html, notes } = await createReport(
+    outcomes.map((outcome) => ('error' in outcome ? outcome : withSpeakers(outcome, diarization.turns))),
+    {
+      title,
+      manifest,
+      groupBy,
+      clips: flags.clips && { megabytes: flags.clipLimit, source: ({ file }) => audioOf(file) },
+    },
+  );
+  (output ?? process.stdout).write(html);
+  output?.commit();
+  for (const note of notes) if (note.heading !== UNREADABLE || process.exitCode !== EXIT_FAILED_INPUT) printNote(note);
+  if (out) console.log(`Wrote ${out}`);
+}
+
+function checkFlags({ out, manifest, groupBy, clips, clipLimit }: ReportFlags): void {
+  if (!out && process.stdout.isTTY) throw new UsageError('say where to write the report, such as --out report.html');
+  // In `--out *.wav`, the shell makes the first recording the output.
+  if (out && hasRecordingExtension(out)) throw new UsageError(`${out}: a report is HTML; name it such as report.html`);
+  if (groupBy !== undefined && !manifest) throw new UsageError('--group-by needs --manifest');
+  if (clipLimit !== undefined && !clips) throw new UsageError('--clip-limit needs --clips');
+}
+
+function withSpeakers(result: OverlapResult, turnsByFile: ReadonlyMap<string, readonly Turn[]>): OverlapResult {
+  const turns = turnsByFile.get(result.file);
+  if (!turns) return result;
+  const speakersOf = diarizedSpeakers(turns);
+  return { ...result, segments: result.segments.map((segment) => ({ ...segment, speakers: speakersOf(segment) })) };
+}
+
+function printNote({ heading, items }: Note): void {
+  const others = items.length - NAMED_IN_TERMINAL;
+  const list = items.slice(0, NAMED_IN_TERMINAL).join('; ') + (others > 0 ? `; and ${others} more, in the report` : '');
+  warn(`${heading[0].toLowerCase()}${heading.slice(1)}: ${list}`);
+}

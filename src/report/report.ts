@@ -1,0 +1,54 @@
+import { UsageError } from '../errors.ts';
+import type { FailedRecording, OverlapResult } from '../timeline/types.ts';
+import type { ClipOptions, Clips } from './clips.ts';
+import { DEFAULT_TITLE } from './options.ts';
+import type { Note, Study } from './study.ts';
+
+export interface ReportOptions {
+  title?: string;
+  /** CSV with a `file` column, and the name or path that errors give it. */
+  manifest?: { text: string; name?: string };
+  /** The manifest's column that makes the groups. Needed where it has several beside `file`. */
+  groupBy?: string;
+  /** Embeds the audio of the most heated moments. Without it the report holds none. */
+  clips?: boolean | ClipOptions;
+}
+
+export interface Report {
+  /** One page that loads nothing from outside. */
+  html: string;
+  /** What the page says about its inputs, such as rows of the manifest that have no recording. */
+  notes: readonly Note[];
+}
+
+/** Compares recordings, and groups of them, from what `detectOverlap` found. */
+export async function createReport(
+  results: readonly (OverlapResult | FailedRecording)[],
+  { title = DEFAULT_TITLE, manifest, groupBy, clips: clipOptions }: ReportOptions = {},
+): Promise<Report> {
+  if (groupBy !== undefined && !manifest) throw new UsageError('grouping needs a manifest');
+  // Loaded on first use, so that importing the library does not pay for charts.
+  const [{ parseManifest }, { groupFiles }, { studyOf }, { heatedMoments }, { renderDocument }] = await Promise.all([
+    import('./manifest.ts'),
+    import('./grouping.ts'),
+    import('./study.ts'),
+    import('./moments.ts'),
+    import('./document.tsx'),
+  ]);
+  const files = results.map(({ file }) => file);
+  const study = studyOf(results, manifest && groupFiles(files, parseManifest(manifest.text, manifest.name), groupBy));
+  if (study.recordings.length === 0) throw new UsageError('a report needs at least one recording that could be read');
+  const moments = heatedMoments(study.recordings.map(({ result }) => result));
+  const clips = clipOptions
+    ? await (await import('./clips.ts')).readClips(moments, clipOptions === true ? {} : clipOptions)
+    : undefined;
+  const notes = [...study.notes, ...clipNotes(study, clips)];
+  return { html: renderDocument({ title, study: { ...study, notes }, moments, clips }), notes };
+}
+
+function clipNotes({ recordings }: Study, clips: Clips | undefined): Note[] {
+  const items = recordings.flatMap(({ name, result }) =>
+    clips?.failures.has(result) ? [`${name}: ${clips.failures.get(result)}`] : [],
+  );
+  return items.length > 0 ? [{ heading: 'No audio for a clip', items }] : [];
+}
