@@ -10,7 +10,7 @@ const EXPORT_WIDTH = 760;
 const EXPORT_MARGIN = 24;
 const EXPORT_HEADING = 72;
 /** Rows that show at first. */
-const PAGE_ROWS = 25;
+const PAGE_ROWS = 20;
 /** Rows that the page holds. More would make it slow to open; the CSV has them all. */
 const MAX_ROWS = 2000;
 
@@ -87,7 +87,7 @@ export function TableCard<Item>({ items, columns, record, ...card }: TableProps<
               <tr key={row} hidden={row >= PAGE_ROWS}>
                 {columns.map(({ heading, value, show = value }, index) => (
                   <td key={heading} class={kinds[index]} data-value={kinds[index] ? undefined : (value?.(item) ?? -1)}>
-                    {show?.(item)}
+                    {kinds[index] === 'text' ? <Name text={String(value?.(item))} /> : show?.(item)}
                   </td>
                 ))}
               </tr>
@@ -107,6 +107,13 @@ export function TableCard<Item>({ items, columns, record, ...card }: TableProps<
     </Card>
   );
 }
+
+/** One line that loses its start where it does not fit, since paths tend to differ at their ends. */
+export const Name = ({ text }: { text: string }) => (
+  <span class="name" title={text}>
+    <bdi>{text}</bdi>
+  </span>
+);
 
 function Card(props: CardProps & { format: string; url: string; children: ComponentChildren }) {
   const { title, caption, name, format, url, children } = props;

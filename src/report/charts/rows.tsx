@@ -10,7 +10,9 @@ const ROW_GAP = 11;
 const AXIS_HEIGHT = 20;
 const BAR_HEIGHT = 10;
 const COURSE_HEIGHT = 30;
-const LABEL_LETTERS = 32;
+/** The letters that fit in a row, on a desktop and on a phone. */
+const [WIDE_LETTERS, NARROW_LETTERS] = [80, 42];
+const MAX_TICKS = 6;
 const TRACK_OPACITY = 0.06;
 
 /** A chart's marks, for the report to place in the page and in a file of their own. */
@@ -37,7 +39,8 @@ function scaleTo(top: number | undefined, format: (tick: number) => string) {
   const scale = scaleLinear([0, top || 1], [0, 1])
     .nice(5)
     .clamp(true);
-  return { scale, ticks: ticksAcross(scale.ticks(5).map((tick) => [scale(tick), format(tick)])) };
+  const ticks = scale.ticks(5).filter((_, index, all) => all.length <= MAX_TICKS || index % 2 === 0);
+  return { scale, ticks: ticksAcross(ticks.map((tick) => [scale(tick), format(tick)])) };
 }
 
 /** Labels at the very edges are turned inwards. */
@@ -61,14 +64,7 @@ function drawRows<Kind extends Row>(
       {rows.map((row, index) => (
         <g key={index} transform={`translate(0 ${index * pitch + LABEL_HEIGHT})`}>
           <title>{[row.label, row.note, row.text, row.detail].filter(Boolean).join(', ')}</title>
-          <text y={-7} font-size="13">
-            {shorten(row.label, row.detail ? LABEL_LETTERS - 8 : LABEL_LETTERS)}
-            {row.note && (
-              <tspan dx={7} font-size="12" fill-opacity={MUTED}>
-                {shorten(row.note, Math.max(9, LABEL_LETTERS - row.label.length))}
-              </tspan>
-            )}
-          </text>
+          <Label row={row} />
           <text x="100%" y={-7} text-anchor="end" font-size="13" font-weight="600">
             {row.detail && (
               <tspan font-size="12" font-weight="400" fill-opacity={MUTED}>
@@ -92,6 +88,35 @@ function drawRows<Kind extends Row>(
     </>
   );
   return { height: bottom + AXIS_HEIGHT + 4, marks };
+}
+
+/** A long label comes in two lengths, and the report's style shows the one that fits. */
+function Label({ row: { label, note = '', text, detail = '' } }: { row: Row }) {
+  const within = (letters: number) => {
+    const room = letters - text.length - detail.length;
+    const shortNote = shorten(note, Math.max(Math.floor(room / 3), room - label.length));
+    return (
+      <>
+        {shorten(label, room - shortNote.length)}
+        {note && (
+          <tspan dx={7} font-size="12" fill-opacity={MUTED}>
+            {shortNote}
+          </tspan>
+        )}
+      </>
+    );
+  };
+  const isLong = (label + note + text + detail).length > NARROW_LETTERS;
+  return (
+    <g font-size="13" transform="translate(0 -7)">
+      <text class={isLong ? 'wide' : undefined}>{within(WIDE_LETTERS)}</text>
+      {isLong && (
+        <text class="narrow" display="none">
+          {within(NARROW_LETTERS)}
+        </text>
+      )}
+    </g>
+  );
 }
 
 export interface Bar extends Row {

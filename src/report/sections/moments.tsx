@@ -1,5 +1,6 @@
 import { formatClock } from '../../formats/numbers.ts';
 import { lengthOf } from '../../timeline/spans.ts';
+import { Name } from '../cards.tsx';
 import { percent } from '../charts/rows.tsx';
 import type { Clips } from '../clips.ts';
 import { MOMENT_SECONDS, type Moment } from '../moments.ts';
@@ -16,25 +17,28 @@ export function Moments({ study, moments, clips }: { study: Study; moments: read
       </p>
       <ol class="moments">
         {moments.map((moment, index) => (
-          <MomentCard key={index} moment={moment} name={names.get(moment.result)} url={clips?.urls.get(moment)} />
+          <MomentCard key={index} moment={moment} name={names.get(moment.result) ?? ''} url={clips?.urls.get(moment)} />
         ))}
       </ol>
     </section>
   );
 }
 
-function MomentCard({ moment, name, url }: { moment: Moment; name?: string; url?: string }) {
+function MomentCard({ moment, name, url }: { moment: Moment; name: string; url?: string }) {
   const share = (seconds: number) => percent(seconds / lengthOf(moment));
   const time = formatClock(Math.floor(moment.start), 0);
   const speakers = [...new Set(moment.segments.flatMap((segment) => segment.speakers ?? []))];
   return (
     <li class="card">
-      <h3 title={name}>{name}</h3>
-      <p>
-        {[`At ${time}`, `${moment.overlapSeconds.toFixed(1)} s of overlap`, speakers.join(', ')]
-          .filter(Boolean)
-          .join(' · ')}
-      </p>
+      <h3>
+        <Name text={name} />
+      </h3>
+      <p>{`At ${time} · ${moment.overlapSeconds.toFixed(1)} s of overlap`}</p>
+      {speakers.length > 0 && (
+        <p>
+          <Name text={speakers.join(', ')} />
+        </p>
+      )}
       <svg class="strip" aria-hidden="true">
         {moment.segments.map((segment) => (
           <rect

@@ -19,11 +19,12 @@ export function Speakers({ study: { recordings } }: { study: Study }) {
   const charted: (TalkOver & Partial<Pair>)[] = isPooled
     ? talkOver(recordings.flatMap(({ result }) => result.segments))
     : pairs;
+  const inMinutes = charted.some(({ seconds }) => seconds > 120);
   const bars = charted.slice(0, MAX_CHART_ROWS).map(({ speaker, over, count, seconds, recording }) => ({
     colour: rowOf(recording ?? { name: '' }).colour,
     label: `${speaker} over ${over}`,
     note: recordings.length > 1 ? recording?.name : undefined,
-    value: seconds,
+    value: inMinutes ? seconds / 60 : seconds,
     detail: `${formatWhole(count)}×`,
     text: formatDuration(seconds),
   }));
@@ -39,12 +40,12 @@ export function Speakers({ study: { recordings } }: { study: Study }) {
         name="talk-over"
         title="Talk-over by pair"
         caption={caption.filter(Boolean).join(' ')}
-        drawing={drawBars(bars, secondsTick)}
+        drawing={drawBars(bars, inMinutes ? (minutes) => `${minutes} min` : secondsTick)}
       />
       <TableCard
         name="speakers"
         title="Pairs in each recording"
-        items={pairs}
+        items={isPooled ? pairs.toSorted((a, b) => b.seconds - a.seconds) : pairs}
         columns={[
           { heading: 'Recording', value: (pair) => pair.recording.name },
           { heading: 'Came in', value: (pair) => pair.speaker },

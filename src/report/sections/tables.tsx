@@ -62,10 +62,10 @@ export function Tables({ study: { groups, recordings, column } }: { study: Study
           items={groups}
           columns={[
             { heading: column, value: (group) => group.name },
-            numeric('Recordings', (group) => group.recordings, formatWhole),
-            SPEECH,
             SHARE,
             { heading: '95% interval', value: (group) => round(group.interval.low, 5), show: formatInterval },
+            numeric('Recordings', (group) => group.recordings, formatWhole),
+            SPEECH,
             ...OVERLAPS,
           ]}
           record={(group) => ({
@@ -85,8 +85,8 @@ export function Tables({ study: { groups, recordings, column } }: { study: Study
         columns={[
           { heading: 'Recording', value: (recording) => recording.name },
           ...groupColumn,
-          SPEECH,
           SHARE,
+          SPEECH,
           ...OVERLAPS,
           { heading: 'Course', show: ({ course }) => <Steps shares={course} top={max(course) ?? 0} height={18} /> },
         ]}
