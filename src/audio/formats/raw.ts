@@ -8,7 +8,11 @@ import type { PcmFormat } from '../types.ts';
 const decoders = new Pool<PcmDecoder>();
 
 /** Bare samples from the reader's position on: `statedBytes` of them, or else all that there are. */
-export function openRaw(reader: ByteReader, format: PcmFormat, statedBytes?: number): Track {
+export function openRaw(
+  reader: ByteReader,
+  format: PcmFormat,
+  { statedBytes, littleEndian = true }: { statedBytes?: number; littleEndian?: boolean } = {},
+): Track {
   checkLayout(format);
   const { sampleRate, channelCount, encoding } = format;
   const frameBytes = channelCount * SAMPLE_BYTES[encoding];
@@ -33,6 +37,7 @@ export function openRaw(reader: ByteReader, format: PcmFormat, statedBytes?: num
           if (read === 0) break;
           held += read;
           const frames = Math.floor(held / frameBytes);
+          if (!littleEndian) swapBytes(decoder.input.subarray(0, frames * frameBytes), SAMPLE_BYTES[encoding]);
           const channels = decoder.decode(frames);
           if (encoding === 'f32le' || encoding === 'f64le') checkSamples(channels, position, sampleRate);
           yield { position, channels };
@@ -46,4 +51,14 @@ export function openRaw(reader: ByteReader, format: PcmFormat, statedBytes?: num
       return position < Math.floor((statedBytes ?? 0) / frameBytes);
     },
   };
+}
+
+function swapBytes(bytes: Uint8Array, width: number): void {
+  for (let start = 0; start < bytes.length; start += width) {
+    for (let low = start, high = start + width - 1; low < high; low++, high--) {
+      const byte = bytes[low];
+      bytes[low] = bytes[high];
+      bytes[high] = byte;
+    }
+  }
 }

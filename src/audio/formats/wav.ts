@@ -15,18 +15,20 @@ const EXTENSIBLE = 0xfffe;
 /** A writer that cannot go back states a size of 0, or one this close to 2 or 4 GiB. */
 const STAND_IN_MARGIN = 2 ** 17;
 
-/** RIFF, RF64 and BW64. Returns nothing if the samples are compressed. */
+/** RIFF, its big-endian twin RIFX, RF64 and BW64. Returns nothing if the samples are compressed. */
 export async function openWav(reader: ByteReader): Promise<Track | undefined> {
-  const riffEnd = reader.position + 8 + viewOf(await reader.read(12)).getUint32(4, true);
+  const head = await reader.read(12);
+  const littleEndian = !hasText(head, 0, 'RIFX');
+  const riffEnd = reader.position - 4 + viewOf(head).getUint32(4, littleEndian);
   let format: PcmFormat | undefined;
   let longDataBytes: number | undefined;
-  for (let chunk = await peekChunk(reader); chunk; chunk = await peekChunk(reader)) {
+  for (let chunk = await peekChunk(reader, littleEndian); chunk; chunk = await peekChunk(reader, littleEndian)) {
     const { id, size } = chunk;
     reader.skip(8);
     if (id === 'data') {
       if (!format) return undefined;
-      const stated = longDataBytes ?? (await dataBytes(reader, size, riffEnd));
-      return openRaw(reader, format, stated);
+      const statedBytes = longDataBytes ?? (await dataBytes(reader, size, riffEnd));
+      return openRaw(reader, format, { statedBytes, littleEndian });
     }
     if (id === 'fmt ' || id === 'ds64') {
       const fields = viewOf((await reader.peek(Math.min(size, 40))).subarray(0, size));
@@ -35,7 +37,7 @@ export async function openWav(reader: ByteReader): Promise<Track | undefined> {
         const stated = Number(fields.getBigInt64(8, true));
         if (stated > 0) longDataBytes = stated;
       } else {
-        format = parseFormat(fields);
+        format = parseFormat(fields, littleEndian);
         if (!format) return undefined;
       }
     }
@@ -46,20 +48,22 @@ export async function openWav(reader: ByteReader): Promise<Track | undefined> {
   throw new AudioFault('the WAV header is damaged or cut short');
 }
 
-async function peekChunk(reader: ByteReader): Promise<{ id: string; size: number } | undefined> {
+async function peekChunk(reader: ByteReader, littleEndian = true): Promise<{ id: string; size: number } | undefined> {
   const bytes = await reader.peek(8);
   const id = String.fromCharCode(...bytes.subarray(0, 4));
-  return bytes.length >= 8 && /^[ -~]{4}$/.test(id) ? { id, size: viewOf(bytes).getUint32(4, true) } : undefined;
+  return bytes.length >= 8 && /^[ -~]{4}$/.test(id)
+    ? { id, size: viewOf(bytes).getUint32(4, littleEndian) }
+    : undefined;
 }
 
-function parseFormat(fields: DataView): PcmFormat | undefined {
-  const tag = fields.getUint16(0, true);
-  const channelCount = fields.getUint16(2, true);
-  const sampleRate = fields.getUint32(4, true);
+function parseFormat(fields: DataView, littleEndian: boolean): PcmFormat | undefined {
+  const tag = fields.getUint16(0, littleEndian);
+  const channelCount = fields.getUint16(2, littleEndian);
+  const sampleRate = fields.getUint32(4, littleEndian);
   checkLayout({ sampleRate, channelCount });
-  const codec = tag === EXTENSIBLE && fields.byteLength >= 26 ? fields.getUint16(24, true) : tag;
-  const neededBytes = Math.ceil(fields.getUint16(14, true) / 8);
-  const padded = neededBytes === 3 && fields.getUint16(12, true) === 4 * channelCount;
+  const codec = tag === EXTENSIBLE && fields.byteLength >= 26 ? fields.getUint16(24, littleEndian) : tag;
+  const neededBytes = Math.ceil(fields.getUint16(14, littleEndian) / 8);
+  const padded = neededBytes === 3 && fields.getUint16(12, littleEndian) === 4 * channelCount;
   const encoding = ENCODINGS[codec]?.[padded ? 4 : neededBytes];
   return encoding && { sampleRate, channelCount, encoding };
 }
@@ -79,5 +83,5 @@ function isStandIn(size: number): boolean {
 }
 
 export function isWav(head: Uint8Array): boolean {
-  return hasText(head, 8, 'WAVE') && ['RIFF', 'RF64', 'BW64'].some((magic) => hasText(head, 0, magic));
+  return hasText(head, 8, 'WAVE') && ['RIFF', 'RIFX', 'RF64', 'BW64'].some((magic) => hasText(head, 0, magic));
 }
