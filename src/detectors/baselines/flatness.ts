@@ -27,5 +27,5 @@ function flatnessOf(power: Float32Array): number {
 export const flatness: Feature = {
   measure: () => mapRows(powerSpectra(0.025), (power) => [flatnessOf(power)]),
   ofWindow: (means) => means[0],
-  calibration: { centre: 0.457, spread: 0.096 },
+  calibration: { centre: 0.463, spread: 0.0978 },
 };

@@ -35,5 +35,5 @@ function weightedRatios(): FrameRows {
 export const sapvr: Feature = {
   measure: weightedRatios,
   ofWindow: (means) => means[0] / means[1],
-  calibration: { centre: 0.673, spread: -0.42 },
+  calibration: { centre: 0.678, spread: -0.423 },
 };

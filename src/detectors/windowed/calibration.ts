@@ -27,5 +27,6 @@ export function calibrate(single: readonly number[], overlapped: readonly number
   const typical = mean(single);
   const deviation = Math.sqrt(mean(single.map((value) => (value - typical) ** 2))) || Number.EPSILON;
   const spread = mean(overlapped) < typical ? -deviation : deviation;
-  return { centre: typical + ONE_IN_10 * spread, spread };
+  const fromTheTop = single.toSorted((a, b) => (b - a) * spread);
+  return { centre: fromTheTop[Math.floor(single.length / 10)], spread };
 }

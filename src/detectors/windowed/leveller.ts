@@ -10,6 +10,7 @@ import {
 } from '../../dsp/speech-level.ts';
 import { framesIn } from '../../timeline/frames.ts';
 import { HOP_LENGTH, SAMPLE_RATE, STEP } from './frames.ts';
+import { VoicingDetector } from './voicing.ts';
 
 /** The RMS that active speech is brought to. */
 export const SPEECH_RMS = 0.05;
@@ -22,6 +23,9 @@ const PAUSE = framesIn(LONGEST_PAUSE, STEP);
 /** Rustle in a long pause is not speech while it stays 30 dB under the level of the last 10 s. */
 const REMEMBERED_BLOCKS = framesIn(10, BLOCK * STEP);
 const BELOW_REMEMBERED = 10 ** -3;
+/** Noise that comes and goes is not speech unless, within a second, 6% of the frames are both loud and voiced. */
+const VOICING_REACH = framesIn(1, STEP);
+const LEAST_VOICED_SHARE = 0.06;
 /** 180 dB below full scale. Nothing is amplified from lower than this. */
 const SILENT_POWER = 1e-18;
 /** A first-order high-pass at 20 Hz removes any DC offset. */
@@ -34,7 +38,7 @@ export interface LevelledAudio {
   speech: boolean[];
 }
 
-/** Brings speech to one level and tells it from silence and steady noise. Any chunking gives the same output. */
+/** Brings speech to one level and tells it from silence and noise. Any chunking gives the same output. */
 export class Leveller {
   static readonly lookAhead: number = (REACH + BLOCK) * STEP;
   /** Seconds of earlier audio that bear on a frame. */
@@ -45,6 +49,9 @@ export class Leveller {
   readonly #waiting: Float32Array[] = [];
   /** The power of the waiting frames, after that of up to REACH earlier ones. */
   readonly #powers: number[] = [];
+  /** The same, with 0 for frames that are not voiced. */
+  readonly #voicedPowers: number[] = [];
+  readonly #voicing = new VoicingDetector();
   #offset: number | undefined;
   #gain: number | undefined;
   readonly #recentLevels: number[] = [];
@@ -74,7 +81,9 @@ export class Leveller {
   #accept(samples: Float32Array): void {
     for (const frame of splitRows(samples, HOP_LENGTH)) {
       this.#waiting.push(frame);
-      this.#powers.push(meanSquare(frame));
+      const power = meanSquare(frame);
+      this.#powers.push(power);
+      this.#voicedPowers.push(this.#voicing.isVoiced(frame) ? power : 0);
     }
   }
 
@@ -84,13 +93,12 @@ export class Leveller {
     const past = this.#powers.length - this.#waiting.length;
     while (this.#waiting.length - speech.length >= needed) {
       const done = speech.length;
-      const first = Math.max(0, past + done - REACH);
-      const nearby = this.#powers.slice(first, past + done + BLOCK + REACH);
+      const nearby = around(this.#powers, past + done, REACH);
       const level = activePower(nearby);
       this.#amplify(this.#waiting.slice(done, done + BLOCK), level);
-      speech.push(...this.#findSpeech(nearby, past + done - first, level));
+      speech.push(...this.#findSpeech(past + done, this.#loudPower(nearby, level)));
     }
-    this.#powers.splice(0, past + speech.length - REACH);
+    for (const powers of [this.#powers, this.#voicedPowers]) powers.splice(0, past + speech.length - REACH);
     return { samples: concatenate(this.#waiting.splice(0, speech.length)), speech };
   }
 
@@ -102,13 +110,22 @@ export class Leveller {
     this.#gain = target;
   }
 
-  /** For the block that begins at `powers[start]`. */
-  #findSpeech(powers: number[], start: number, level: number): boolean[] {
+  /** The power above which a frame of the next block may be speech. */
+  #loudPower(nearby: number[], level: number): number {
     if (this.#recentLevels.push(level) > REMEMBERED_BLOCKS) this.#recentLevels.shift();
     const remembered = Math.max(...this.#recentLevels);
-    const least = Math.max(level * ACTIVE_RANGE, remembered * BELOW_REMEMBERED, powerAboveNoise(powers));
+    return Math.max(level * ACTIVE_RANGE, remembered * BELOW_REMEMBERED, powerAboveNoise(nearby));
+  }
+
+  #findSpeech(start: number, loudPower: number): boolean[] {
+    const voiced = around(this.#voicedPowers, start, VOICING_REACH);
+    const hasVoice = voiced.filter((power) => power > loudPower).length >= LEAST_VOICED_SHARE * voiced.length;
+    const loud = around(this.#powers, start, PAUSE).map((power) => hasVoice && power > loudPower);
     const before = Math.min(start, PAUSE);
-    const loud = powers.slice(start - before, start + BLOCK + PAUSE).map((power) => power > least);
     return bridgePauses(loud, PAUSE).slice(before, before + BLOCK);
   }
 }
+
+/** The block that begins at `start`, with up to `reach` frames on each side. */
+const around = (frames: number[], start: number, reach: number): number[] =>
+  frames.slice(Math.max(0, start - reach), start + BLOCK + reach);

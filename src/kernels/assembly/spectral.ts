@@ -1,4 +1,4 @@
-// Measures of one power spectrum.
+// Measures of one frame or one spectrum.
 
 /** Turns powers into magnitudes, in whole vectors. */
 export function squareRoots(values: usize, count: i32): void {
