@@ -20,7 +20,7 @@ export function addEvalCommand(program: Command): void {
     .option('--tiers <names>', "the reference's TextGrid tiers to read, such as Ann,Bo", parseNames)
     .option('--hypothesis <path>', "score another system's labels, or stored JSON, in place of a method")
     .optionsGroup('Output:')
-    .addOption(new Option('-f, --format <name>', '(default: by --out, or text)').choices(['text', 'json', 'csv']))
+    .addOption(new Option('-f, --format <name>', 'text, unless --out says otherwise').choices(['text', 'json', 'csv']))
     .option('-o, --out <file>', 'write to a file');
   addDetectionOptions(command)
     .addHelpText('after', EXAMPLES)

@@ -36,6 +36,9 @@ export function readLabels(text: string, file: string, { tiers }: LabelOptions =
     const recordings = readRttm(text, file);
     return recordings.size > 0 ? recordings : only([]);
   }
+  if (!/\.txt$/i.test(file) && !/^[ \t"]*\d+([.,]\d+)?[ \t;,"]+\d/m.test(text) && text.trim() !== '') {
+    throw new InputError(file, 'not RTTM, a TextGrid or Audacity labels');
+  }
   return only(readAudacity(text, file).filter(({ speaker }) => !SILENCE.test(speaker)));
 }
 
@@ -50,7 +53,9 @@ function turnsOfTiers(tiers: readonly Tier[], file: string, wanted?: readonly st
       `no interval tier "${missing}" among ${tiers.map(({ name }) => `"${name}"`).join(', ')}`,
     );
   }
-  const chosen = tiers.filter(({ name }) => (wanted ? wanted.includes(name) : !REMARKS.test(name)));
+  const chosen = tiers.filter(({ name }) =>
+    wanted ? wanted.includes(name) : tiers.length === 1 || !REMARKS.test(name),
+  );
   const names = distinctNames(chosen.map(({ name }) => name));
   return chosen.flatMap(({ intervals }, index) => {
     const owner = names[index].replace(LAYER_IN_NAME, '') || 'speaker';

@@ -3,7 +3,8 @@ import { groupByKey } from '../groups.ts';
 import { baseName, namesFor } from './names.ts';
 
 /** Tools differ in letter case, in Unicode form and in what they put for a space. */
-const loosely = (name: string): string => name.normalize().toLowerCase().replace(/\s/g, '_').replaceAll('\\', '/');
+export const loosely = (name: string): string =>
+  name.normalize().toLowerCase().replace(/\s/g, '_').replaceAll('\\', '/');
 
 /** The AMI corpus labels ES2004a.Mix-Headset.wav as ES2004a. */
 const AMI_MICROPHONE = /\.(Mix-Headset|Mix-Lapel|Array\d-\d+)(?=\.\w+$)/;
@@ -20,19 +21,19 @@ export class NameIndex<Item> {
     this.#byLastPart = groupByKey(entries.map(([name, item]) => [loosely(baseName(name)), item]));
   }
 
-  /** The items with the most specific name that fits. With `anyFolder`, a name in another folder is the last resort. */
-  find(path: string, anyFolder: boolean): Item[] {
-    const depth = (name: string) => name.split('/').length;
-    const names = [...new Set([path, path.replace(AMI_MICROPHONE, '')].flatMap(namesFor))].sort(
-      (a, b) => depth(b) - depth(a) || b.length - a.length,
-    );
+  /** The items with the most specific name that fits. If `lenient`, another spelling or folder is the last resort. */
+  find(path: string, lenient: boolean): Item[] {
+    const names = [...new Set([path, path.replace(AMI_MICROPHONE, '')])].flatMap(mostSpecificFirst);
     const first = (index: Map<string, Item[]>, keys: string[]) => keys.map((key) => index.get(key)).find(Boolean);
+    const exact = first(this.#exact, names);
+    if (exact || !lenient) return exact ?? [];
     const looseNames = names.map(loosely);
-    return (
-      first(this.#exact, names) ??
-      first(this.#loose, looseNames) ??
-      (anyFolder ? first(this.#byLastPart, looseNames) : undefined) ??
-      []
-    );
+    return first(this.#loose, looseNames) ?? first(this.#byLastPart, looseNames) ?? [];
   }
 }
+
+const mostSpecificFirst = (path: string): string[] =>
+  namesFor(path)
+    .map((name) => ({ name, depth: name.split('/').length }))
+    .sort((a, b) => b.depth - a.depth || b.name.length - a.name.length)
+    .map(({ name }) => name);

@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { dirname, extname, join, resolve } from 'node:path';
 import { InputError } from '../errors.ts';
 import { type LabelOptions, readLabels, recordingNameOf } from '../formats/labels.ts';
-import { NameIndex } from '../formats/matching.ts';
+import { loosely, NameIndex } from '../formats/matching.ts';
 import { baseName, stemOf } from '../formats/names.ts';
 import { readUem } from '../formats/uem.ts';
 import { groupByKey } from '../groups.ts';
@@ -55,14 +55,15 @@ export class LabelFinder<Entry> {
   readonly #named: Shelf<Entry> | undefined;
   readonly #beside = new Map<string, Shelf<Entry>>();
   readonly #contents = new Map<string, Labels<Entry>[]>();
-  readonly #foldersOfStem: Map<string, Set<string>>;
+  /** The recordings that each name could loosely stand for. Copies that differ only in extension count once. */
+  readonly #namesakes: Map<string, Set<string>>;
   readonly #takenBy = new Map<Labels<Entry>, string>();
 
   /** `recordings` are all that will be asked for, so that those with the same name can be told apart. */
   constructor(kind: LabelKind<Entry>, recordings: readonly string[], source?: string) {
     this.#kind = kind;
-    const folders = groupByKey(recordings.map((path) => [stemOf(path), dirname(resolve(path))]));
-    this.#foldersOfStem = new Map([...folders].map(([stem, list]) => [stem, new Set(list)]));
+    const groups = groupByKey(recordings.map((path) => [looseStemOf(path), resolve(dirname(path), stemOf(path))]));
+    this.#namesakes = new Map([...groups].map(([name, paths]) => [name, new Set(paths)]));
     this.#named = source === undefined ? undefined : this.#shelfAt(source);
   }
 
@@ -106,7 +107,7 @@ export class LabelFinder<Entry> {
   }
 
   #match<Item>(index: NameIndex<Item>, recording: string): Item[] {
-    return index.find(resolve(recording), this.#foldersOfStem.get(stemOf(recording))?.size === 1);
+    return index.find(resolve(recording), this.#namesakes.get(looseStemOf(recording))?.size === 1);
   }
 
   #rankOf(file: string): number {
@@ -144,13 +145,15 @@ export class LabelFinder<Entry> {
     const paths = ranked.map(({ path }) => path);
     return {
       files: paths,
-      collections: paths.filter((path) => this.#rankOf(path) === 0 && !this.#foldersOfStem.has(stemOf(path))),
+      collections: paths.filter((path) => this.#rankOf(path) === 0 && !this.#namesakes.has(looseStemOf(path))),
       byFileName: new NameIndex(
         ranked.map(({ path, relative }) => [join(dirname(relative), recordingNameOf(path)), path]),
       ),
     };
   }
 }
+
+const looseStemOf = (path: string): string => loosely(stemOf(path));
 
 const indexByName = <Entry>(labels: readonly Labels<Entry>[]) => new NameIndex(labels.map((each) => [each.name, each]));
 

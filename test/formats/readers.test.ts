@@ -179,6 +179,12 @@ describe('any reader', () => {
     expect(() => readTextFile(path)).toThrow(/huge.rttm: larger than the limit of 256 MB/);
   });
 
+  test('names the formats that it knows', () => {
+    expect(() => readLabels(formatResult(RESULT, 'elan'), 'a.eaf')).toThrow(
+      'a.eaf: not RTTM, a TextGrid or Audacity labels',
+    );
+  });
+
   const spansOfLabels = (file) => (text) => [...readLabels(text, file).values()].flat();
   const READERS = [
     ['RTTM', writeRttm('a', RESULT.turns), spansOfLabels('a.rttm')],

@@ -44,6 +44,16 @@ test('names match across letter case, Unicode forms, underscores, extensions and
   expect(speakersOf(recordings, files, 'all.rttm')).toEqual([...'ABCDEF']);
 });
 
+test("a loose match never takes another recording's labels", () => {
+  const files = { 'all.rttm': rttm({ a_b: 'A', talk: 'B' }) };
+  expect(speakersOf(['a b.wav', 'a_b.wav', 'Talk.wav', 'talk.wav'], files, 'all.rttm')).toEqual([
+    undefined,
+    'A',
+    undefined,
+    'B',
+  ]);
+});
+
 test('recordings of one name are told apart by their folders', () => {
   const recordings = ['audio/2016/x.wav', 'audio/2020/x.wav', 'audio/2024/x.wav'];
   const files = { 'labels/2016/x.rttm': rttm({ x: 'A' }), 'labels/2020/x.rttm': rttm({ x: 'B' }) };
