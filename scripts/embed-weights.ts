@@ -1,13 +1,14 @@
 // Embeds each weights/<name>.bin in a module of its own, so that no asset path has to be found and only the model in
 // use is loaded.
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 
 const SOURCE = 'weights';
 const FOLDER = 'src/detectors/neural/generated';
 
-const files = existsSync(SOURCE) ? readdirSync(SOURCE) : [];
-const names = files.filter((file) => file.endsWith('.bin')).map((file) => basename(file, '.bin'));
+const names = readdirSync(SOURCE)
+  .filter((file) => file.endsWith('.bin'))
+  .map((file) => basename(file, '.bin'));
 mkdirSync(FOLDER, { recursive: true });
 for (const name of names) {
   const base64 = readFileSync(`${SOURCE}/${name}.bin`, 'base64');

@@ -1,4 +1,4 @@
-import { decodeBase64 } from './base64.ts';
+import { decodeBase64 } from '#base64';
 import type { instantiate } from './generated/exports.d.ts';
 import { wasmBase64 } from './generated/wasm.ts';
 

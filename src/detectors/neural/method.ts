@@ -1,5 +1,5 @@
+import { decodeBase64 } from '#base64';
 import { UsageError } from '../../errors.ts';
-import { decodeBase64 } from '../../kernels/base64.ts';
 import type { Detector, Method } from '../detector.ts';
 import { neuralDetectors } from './detector.ts';
 import { BUNDLED_MODELS } from './generated/models.ts';

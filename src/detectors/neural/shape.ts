@@ -1,5 +1,5 @@
 // What a network is apart from its weights, and which networks the engine can run.
-import { BANDS, PLANES } from './features.ts';
+import { BANDS, HOP, PLANES, SAMPLE_RATE } from './features.ts';
 
 /** A convolution over frequency and time. Every layer but the last ends in a ReLU. */
 export interface LayerShape {
@@ -65,6 +65,17 @@ export function kernelSize({ taps, height, inChannels }: LayerShape): number {
 
 export function outputBands({ height, stride, padding }: LayerShape, inputBands: number): number {
   return Math.floor((inputBands + 2 * padding - height) / stride) + 1;
+}
+
+/** Millions of multiplications and additions that plain convolutions would spend on a second of audio. */
+export function megaflops({ framesPerStep, layers }: Pick<ModelOf<LayerShape>, 'framesPerStep' | 'layers'>): number {
+  let bands = BANDS;
+  let products = 0;
+  for (const layer of layers) {
+    bands = outputBands(layer, bands);
+    products += bands * layer.outChannels * kernelSize(layer);
+  }
+  return (2 * products * SAMPLE_RATE) / (HOP * framesPerStep) / 1e6;
 }
 
 /** Steps of input before and after the present one that a layer reads. */
