@@ -12,6 +12,10 @@ const sharedBy = (outDir: string): UserConfig => ({
   plugins: [license({ thirdParty: { output: `${outDir}/THIRD-PARTY-NOTICES.txt` } })],
 });
 
+// Node spends about half a millisecond on each module that it loads. So these files and all that they import, which
+// nearly every run needs, form one chunk instead of forty.
+const COMMON_PATH = /src[\\/](corpus.detect-many|detectors.neural.method|formats.registry|io.inputs)\.ts$/;
+
 // `#platform` resolves by the platform of each build: see "imports" in package.json.
 export default defineConfig([
   {
@@ -19,6 +23,7 @@ export default defineConfig([
     entry: { index: 'src/index.ts', cli: 'src/cli/main.ts', worker: 'src/corpus/worker.ts' },
     platform: 'node',
     target: 'node20',
+    outputOptions: { codeSplitting: { groups: [{ name: 'common', test: COMMON_PATH }] } },
     dts: { entry: 'src/index.ts' },
   },
   { ...sharedBy('dist/browser'), entry: 'src/index.ts', platform: 'browser', target: 'es2023', dts: false },
