@@ -17,6 +17,8 @@ export class Spectra {
   readonly groupBytes: usize;
   private readonly window: usize = reserve(2 * POINTS * 4);
   private readonly roots: usize = reserve(2 * POINTS * ROOT_BYTES);
+  /** The address of each point, 0 to POINTS, after the passes. */
+  private readonly places: usize = reserve(BINS * 4);
   private readonly points: usize = reserve(POINTS * POINT_BYTES);
 
   constructor(windowLength: i32, hop: i32) {
@@ -30,6 +32,7 @@ export class Spectra {
       store<f32>(this.roots + k * ROOT_BYTES, f32(Math.cos(angle)));
       store<f32>(this.roots + k * ROOT_BYTES, f32(-Math.sin(angle)), 4);
     }
+    for (let k: usize = 0; k < BINS; k++) store<usize>(this.places + k * 4, this.points + pointOffset(k));
   }
 
   /** Takes the four frames whose first starts at `samples`. */
@@ -37,7 +40,7 @@ export class Spectra {
     applyWindow(samples, this.groupBytes / 4, this.window, this.points);
     for (let span = POINTS / 4; span > 1; span /= 4) twiddledPass(this.points, this.roots, span);
     lastPass(this.points);
-    untangle(this.points, this.roots, this.power);
+    untangle(this.places, this.roots, this.power);
   }
 }
 
@@ -129,16 +132,15 @@ function storePoint(at: usize, re: v128, im: v128, root: usize, twiddled: bool):
 }
 
 /** The passes leave point k where its base-4 digits, reversed, say. */
-// @inline
 function pointOffset(k: usize): usize {
   return (((k & 3) << 6) | ((k & 12) << 2) | ((k >> 2) & 12) | ((k >> 6) & 3)) * POINT_BYTES;
 }
 
 /** 2 X[k] = E + W^k O and 2 X[256 − k]* = E − W^k O, with E = Z[k] + Z[256 − k]* and O = −i (Z[k] − Z[256 − k]*). */
-function untangle(points: usize, roots: usize, power: usize): void {
+function untangle(places: usize, roots: usize, power: usize): void {
   for (let k: usize = 0; k <= POINTS / 2; k++, roots += ROOT_BYTES) {
-    const low = points + pointOffset(k),
-      high = points + pointOffset(POINTS - k);
+    const low = load<usize>(places + k * 4),
+      high = load<usize>(places + (POINTS - k) * 4);
     const lowRe = v128.load(low),
       lowIm = v128.load(low, 16),
       highRe = v128.load(high),

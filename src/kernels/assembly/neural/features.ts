@@ -74,29 +74,12 @@ export class Features {
     const oldest = max(newest + 1, this.meanFrames) - this.meanFrames;
     // Added afresh, because a running sum would keep a loud passage's rounding errors through the quiet one after it.
     const level = sumOfDoubles(this.meanPowers, this.meanFrames) / f64(this.frameCount - oldest);
-    this.normalise(newest - this.levelAhead, level > SILENT_POWER ? f32(1 / level) : 0, output);
-    return output + this.bands * 4;
-  }
-
-  private normalise(frame: usize, gain: f32, output: usize): void {
-    const power = this.waitingRow(frame),
-      sums = this.levelSums;
+    const frame = newest - this.levelAhead;
     const leaving = this.pastLevels + (frame % this.meanFrames) * this.bands * 2;
-    const gains = f32x4.splat(gain),
-      floor = f32x4.splat(POWER_FLOOR);
-    const share = f32x4.splat(1 / f32(min(frame + 1, this.meanFrames)));
-    const slope = f32x4.splat(this.scale / 4),
-      offset = f32x4.splat(this.scale);
-    for (let at: usize = 0, end = this.bands * 4; at < end; at += 16) {
-      const ratio = f32x4.pmax(floor, f32x4.add(f32x4.mul(v128.load(power + at), gains), floor));
-      const level = roundToInteger(f32x4.add(f32x4.mul(logarithm(ratio), slope), offset));
-      const sum = i32x4.add(v128.load(sums + at), i32x4.sub(level, v128.load16x4_s(leaving + at / 2)));
-      const change = i32x4.sub(level, roundToInteger(f32x4.mul(f32x4.convert_i32x4_s(sum), share)));
-      const both = i16x8.narrow_i32x4_s(level, change);
-      v128.store(sums + at, sum);
-      v128.store64_lane(leaving + at / 2, both, 0);
-      v128.store(output + at, i16x8.shuffle(both, both, 0, 4, 1, 5, 2, 6, 3, 7));
-    }
+    // Two loops are faster than one, whose chain of dependent instructions would be too long for the processor to overlap.
+    writeLevels(this.waitingRow(frame), this.bands, level > SILENT_POWER ? f32(1 / level) : 0, this.scale, output);
+    addChanges(output, this.bands, leaving, this.levelSums, f32(min(frame + 1, this.meanFrames)));
+    return output + this.bands * 4;
   }
 
   private waitingRow(frame: usize): usize {
@@ -117,6 +100,39 @@ function poolBands(power: usize, table: usize, bands: usize, pooled: usize): voi
     total = f32x4.add(total, sum);
   }
   v128.store(pooled, f32x4.div(total, f32x4.splat(f32(bands))));
+}
+
+/** Writes plane 1 as 32-bit integers. */
+function writeLevels(power: usize, bands: usize, gain: f32, scale: f32, levels: usize): void {
+  const gains = f32x4.splat(gain),
+    floor = f32x4.splat(POWER_FLOOR),
+    slope = f32x4.splat(scale / 4),
+    offset = f32x4.splat(scale);
+  const end = power + bands * 4;
+  do {
+    const ratio = f32x4.pmax(floor, f32x4.add(f32x4.mul(v128.load(power), gains), floor));
+    v128.store(levels, roundToInteger(f32x4.add(f32x4.mul(logarithm(ratio), slope), offset)));
+    power += 16;
+    levels += 16;
+  } while (power < end);
+}
+
+/** Puts plane 2 in the levels' upper halves. They replace `leaving`, there and in the `sums` of `frames` frames. */
+function addChanges(levels: usize, bands: usize, leaving: usize, sums: usize, frames: f32): void {
+  const share = f32x4.splat(1 / frames),
+    lowerHalves = i32x4.splat(0xffff);
+  const end = levels + bands * 4;
+  do {
+    const level = v128.load(levels);
+    const sum = i32x4.add(v128.load(sums), i32x4.sub(level, v128.load16x4_s(leaving)));
+    const change = i32x4.sub(level, roundToInteger(f32x4.mul(f32x4.convert_i32x4_s(sum), share)));
+    v128.store(sums, sum);
+    v128.store64_lane(leaving, i16x8.narrow_i32x4_s(level, level), 0);
+    v128.store(levels, v128.or(v128.and(level, lowerHalves), i32x4.shl(change, 16)));
+    levels += 16;
+    sums += 16;
+    leaving += 8;
+  } while (levels < end);
 }
 
 /** Reads up to seven values past the end, which `reserve` leaves at zero. */

@@ -1,6 +1,7 @@
 // The features and the network as JavaScript sees them: functions on the address of an object.
 //
 // Even the scheduling of layers is on this side, because compiling it as hot JavaScript cost a tenth of a long run.
+// The hottest loops are do…while, because V8 hoists constants only out of a loop whose body is sure to run.
 import { Spectra } from '../fft';
 import { Features } from './features';
 import { Layer, Signal } from './layer';

@@ -31,7 +31,8 @@ export function transformWeights(taps: usize, planeBytes: usize, planes: usize):
  * input is never negative, and 10-fold otherwise.
  */
 export function transformTile(input: usize, gap: usize, stepBytes: usize, planes: usize, planeBytes: usize): void {
-  for (const end = input + stepBytes; input < end; input += 16, planes += 16) {
+  const end = input + stepBytes;
+  do {
     const x0 = v128.load(input),
       x1 = v128.load(input + gap),
       x2 = v128.load(input + 2 * gap);
@@ -49,7 +50,9 @@ export function transformTile(input: usize, gap: usize, stepBytes: usize, planes
     v128.store(planes + 3 * planeBytes, i16x8.add(evenAtTwo, oddAtTwo));
     v128.store(planes + 4 * planeBytes, i16x8.sub(evenAtTwo, oddAtTwo));
     v128.store(planes + 5 * planeBytes, i16x8.sub(i16x8.sub(x5, x3), i16x8.shl(oddRise, 2)));
-  }
+    input += 16;
+    planes += 16;
+  } while (input < end);
 }
 
 /** As `finishStep`, but writes four steps from a tile's sums in six planes. The gaps between steps are in bytes. */
@@ -65,7 +68,8 @@ export function finishTile(
   const floors = i16x8.splat(activation.floor),
     ceilings = i16x8.splat(activation.ceiling);
   let scaling = activation.scaling;
-  for (const end = output + activation.length * 2; output < end; output += 8, sums += 16, scaling += 32) {
+  const end = output + activation.length * 2;
+  do {
     const atOne = v128.load(sums + planeBytes),
       atMinusOne = v128.load(sums + 2 * planeBytes);
     const atTwo = v128.load(sums + 3 * planeBytes),
@@ -93,7 +97,10 @@ export function finishTile(
     }
     storeHalves(output, outputGap, i16x8.min_s(ceilings, early));
     storeHalves(output + 2 * outputGap, outputGap, i16x8.min_s(ceilings, late));
-  }
+    output += 8;
+    sums += 16;
+    scaling += 32;
+  } while (output < end);
 }
 
 // @inline
