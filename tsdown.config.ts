@@ -3,6 +3,9 @@
 import license from 'rollup-plugin-license';
 import { defineConfig, type UserConfig } from 'tsdown';
 
+/** The report has an entry of its own, so that it stays out of the bundles of those who only detect. */
+const LIBRARY = { index: 'src/index.ts', report: 'src/report/report.ts' };
+
 const sharedBy = (outDir: string): UserConfig => ({
   outDir,
   fixedExtension: false,
@@ -20,11 +23,11 @@ const COMMON_PATH = /src[\\/](corpus.detect-many|detectors.neural.method|formats
 export default defineConfig([
   {
     ...sharedBy('dist'),
-    entry: { index: 'src/index.ts', cli: 'src/cli/main.ts', worker: 'src/corpus/worker.ts' },
+    entry: { ...LIBRARY, cli: 'src/cli/main.ts', worker: 'src/corpus/worker.ts' },
     platform: 'node',
     target: 'node20',
     outputOptions: { codeSplitting: { groups: [{ name: 'common', test: COMMON_PATH }] } },
-    dts: { entry: 'src/index.ts' },
+    dts: { entry: Object.values(LIBRARY) },
   },
-  { ...sharedBy('dist/browser'), entry: 'src/index.ts', platform: 'browser', target: 'es2023', dts: false },
+  { ...sharedBy('dist/browser'), entry: LIBRARY, platform: 'browser', target: 'es2023', dts: false },
 ]);

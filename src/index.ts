@@ -34,7 +34,6 @@ export {
 } from './pipeline/analyze.ts';
 export { createOverlapDetector, type LiveOptions, type OverlapDetector } from './pipeline/live.ts';
 export { openTracks } from './pipeline/tracks.ts';
-export { createReport, type Report, type ReportOptions } from './report/report.ts';
 export type { Analysis } from './timeline/analysis.ts';
 export type { LiveUpdate } from './timeline/follower.ts';
 export { talkOver } from './timeline/statistics.ts';
