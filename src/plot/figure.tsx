@@ -1,4 +1,5 @@
 // The paper's Figure 2: waveform, spectrogram, Pyknogram and score on one time axis.
+// An empty attribute is rendered without a value, which XML does not allow, so those are left out.
 import { scaleLinear, scaleLog } from 'd3-scale';
 import { encode } from 'fast-png';
 import type { ComponentChildren } from 'preact';
@@ -81,7 +82,7 @@ function Overlaps({ picture, height }: { picture: Picture; height: number }) {
     const width = Math.max(0.1, widthOf(end - start, picture));
     return `M${widthOf(start - picture.start, picture)} 0h${width}v${height}h${-width}z`;
   };
-  return <path d={picture.overlaps.map(box).join('')} fill={OVERLAP_COLOUR} opacity={0.22} />;
+  return <path d={picture.overlaps.map(box).join('') || undefined} fill={OVERLAP_COLOUR} opacity={0.22} />;
 }
 
 function pointsOf({ columns, step }: Columns, shown: Span, heightOf: (column: Float32Array) => number): string[] {
@@ -99,7 +100,12 @@ function Waveform({ picture }: { picture: Picture }) {
   return (
     <Panel name="waveform" label="Waveform, with overlap shaded" ticks={ticks}>
       <Overlaps picture={picture} height={height} />
-      <polygon points={[...upper, ...lower.reverse()].join(' ')} fill={colour} stroke={colour} stroke-width={0.5} />
+      <polygon
+        points={[...upper, ...lower.reverse()].join(' ') || undefined}
+        fill={colour}
+        stroke={colour}
+        stroke-width={0.5}
+      />
     </Panel>
   );
 }
@@ -141,7 +147,7 @@ function Score({ picture }: { picture: Picture }) {
         stroke-dasharray="5 4"
         opacity={MUTED}
       />
-      <polyline points={points.join(' ')} fill="none" stroke={OVERLAP_COLOUR} stroke-width={1.5} />
+      <polyline points={points.join(' ') || undefined} fill="none" stroke={OVERLAP_COLOUR} stroke-width={1.5} />
     </Panel>
   );
 }

@@ -7,8 +7,7 @@ const POWER_FLOOR = 1e-9;
 /** Powers that are multiplied before a logarithm is taken. Sixteen cannot leave a double's range. */
 const PRODUCT_LENGTH = 16;
 
-/** The geometric mean of the magnitudes over their arithmetic mean. */
-function flatnessOf(power: Float32Array): number {
+function meanMagnitudes(power: Float32Array): [geometric: number, arithmetic: number] {
   let logPowers = 0;
   let magnitudes = 0;
   for (let first = FIRST_BIN; first < LAST_BIN; first += PRODUCT_LENGTH) {
@@ -20,12 +19,13 @@ function flatnessOf(power: Float32Array): number {
     logPowers += Math.log(product);
   }
   const count = LAST_BIN - FIRST_BIN;
-  return Math.exp(logPowers / count / 2) / (magnitudes / count);
+  return [Math.exp(logPowers / count / 2), magnitudes / count];
 }
 
 /** A second voice fills the valleys between the first one's harmonics and formants, so the spectrum is flatter. */
 export const flatness: Feature = {
-  measure: () => mapRows(powerSpectra(0.025), (power) => [flatnessOf(power)]),
-  ofWindow: (means) => means[0],
-  calibration: { centre: 0.463, spread: 0.0978 },
+  measure: () => mapRows(powerSpectra(0.025), meanMagnitudes),
+  // Dividing last weights the frames by their level, so that the flat noise of short pauses hardly counts.
+  ofWindow: (means) => means[0] / means[1],
+  calibration: { centre: 0.471, spread: 0.0982 },
 };

@@ -18,5 +18,5 @@ export const kurtosis: Feature = {
   measure: () => ({ lookAhead: 0, push: (samples) => splitRows(samples, HOP_LENGTH).map(moments), flush: () => [] }),
   // Kurtosis has a long tail, and its logarithm is near enough to normal to be calibrated.
   ofWindow: (means) => Math.log(means[1] / means[0] ** 2),
-  calibration: { centre: 1.7, spread: -0.536 },
+  calibration: { centre: 1.7, spread: -0.492 },
 };

@@ -35,5 +35,5 @@ function weightedRatios(): FrameRows {
 export const sapvr: Feature = {
   measure: weightedRatios,
   ofWindow: (means) => means[0] / means[1],
-  calibration: { centre: 0.678, spread: -0.423 },
+  calibration: { centre: 0.674, spread: -0.42 },
 };

@@ -25,12 +25,12 @@ function frameDistances(compress: (amplitude: number) => number): FrameRows {
 export const logPyknogram: Feature = {
   measure: () => frameDistances((amplitude) => Math.log(1 + amplitude / KNEE)),
   ofWindow: (means) => means[0],
-  calibration: { centre: 8.19, spread: 1.43 },
+  calibration: { centre: 8.21, spread: 1.36 },
 };
 
 /** The paper's own cells. */
 export const linearPyknogram: Feature = {
   measure: () => frameDistances((amplitude) => amplitude),
   ofWindow: (means) => means[0],
-  calibration: { centre: 0.0533, spread: 0.0093 },
+  calibration: { centre: 0.0533, spread: 0.00876 },
 };

@@ -22,11 +22,16 @@ export function calibratedScore(feature: number, { centre, spread }: Calibration
   return logistic((feature - centre) / spread);
 }
 
-/** Sets the threshold so that a tenth of one talker's windows pass it, on the side where the overlapped ones lie. */
+/**
+ * Sets the threshold on the side where the overlapped windows lie, so that a tenth of one talker's windows pass it.
+ * Where the two kinds lie far apart, it goes halfway between them.
+ */
 export function calibrate(single: readonly number[], overlapped: readonly number[]): Calibration {
   const typical = mean(single);
   const deviation = Math.sqrt(mean(single.map((value) => (value - typical) ** 2))) || Number.EPSILON;
   const spread = mean(overlapped) < typical ? -deviation : deviation;
-  const fromTheTop = single.toSorted((a, b) => (b - a) * spread);
-  return { centre: fromTheTop[Math.floor(single.length / 10)], spread };
+  const furthestFirst = (a: number, b: number) => (b - a) * spread;
+  const tenth = single.toSorted(furthestFirst)[Math.floor(single.length / 10)];
+  const halfway = (typical + mean(overlapped)) / 2;
+  return { centre: [tenth, halfway].sort(furthestFirst)[0], spread };
 }

@@ -23,9 +23,9 @@ const PAUSE = framesIn(LONGEST_PAUSE, STEP);
 /** Rustle in a long pause is not speech while it stays 30 dB under the level of the last 10 s. */
 const REMEMBERED_BLOCKS = framesIn(10, BLOCK * STEP);
 const BELOW_REMEMBERED = 10 ** -3;
-/** Noise that comes and goes is not speech unless, within a second, 6% of the frames are both loud and voiced. */
+/** Noise that comes and goes is not speech unless, within a second, 5% of the frames are both loud and voiced. */
 const VOICING_REACH = framesIn(1, STEP);
-const LEAST_VOICED_SHARE = 0.06;
+const LEAST_VOICED_SHARE = 0.05;
 /** 180 dB below full scale. Nothing is amplified from lower than this. */
 const SILENT_POWER = 1e-18;
 /** A first-order high-pass at 20 Hz removes any DC offset. */

@@ -1,4 +1,5 @@
 import { Random } from '../../random.ts';
+import { mean } from '../arrays.ts';
 import { CNMF_DEFAULTS, type CnmfBases, type CnmfSettings, type CnmfShape, checkShape } from './bases.ts';
 import { Factors, type Utterance } from './factors.ts';
 import { MatrixStack } from './matrix.ts';
@@ -60,7 +61,8 @@ export class OnlineCnmf {
 
   /** Takes an utterance's magnitudes, a row a frame, and returns its activations. */
   learn(spectra: readonly ArrayLike<number>[]): Float32Array[] {
-    if (spectra.length === 0) return [];
+    // Silence teaches nothing, and as a first utterance it would make all bases alike.
+    if (spectra.every((row) => mean(row) === 0)) return spectra.map(() => new Float32Array(this.#factors.shape.count));
     const utterance = this.#factors.begin(spectra);
     for (let i = 0; i < this.#settings.iterations; i++) {
       this.#factors.refreshBases();
