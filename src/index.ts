@@ -24,7 +24,7 @@ export { overlapOfLabels, readLabels } from './formats/labels.ts';
 export { type Region, regionsOf } from './formats/regions.ts';
 export { FORMAT_NAMES, type FormatName, formatResult } from './formats/registry.ts';
 export { readRttm, writeRttm } from './formats/rttm.ts';
-export { readUem } from './formats/uem.ts';
+export { readUem, writeUem } from './formats/uem.ts';
 export {
   type AnalysisOptions,
   analyzeRecording,

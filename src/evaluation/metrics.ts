@@ -104,7 +104,7 @@ export class Evaluation {
       precision: ratio(hit, detected),
       recall: ratio(hit, reference),
       f1: ratio(2 * hit, reference + detected),
-      miss: ratio(reference - hit, reference),
+      miss: ratio(Math.max(0, reference - hit), reference),
       falseAlarm: ratio(Math.max(0, detected - hit), reference),
       falsePositiveRate: ratio(Math.max(0, detected - hit), scored - reference),
       ap: averagePrecision(curve),

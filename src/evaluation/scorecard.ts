@@ -1,6 +1,6 @@
 // The outcome of an evaluation, and the ways to print it.
 import { writeCsv } from '../formats/csv.ts';
-import { printable } from '../formats/names.ts';
+import { printable, someNames } from '../formats/names.ts';
 import { formatPercent } from '../formats/numbers.ts';
 import { formatTable } from '../formats/table.ts';
 import type { FailedRecording } from '../timeline/types.ts';
@@ -47,6 +47,14 @@ function writeText({ method, threshold, files, pooled }: Scorecard): string {
   ];
   const lines = [
     `${printable(method)}${threshold === undefined ? '' : ` at threshold ${threshold}`}`,
+    ...sourceLine(
+      'against',
+      scored.map(({ reference }) => reference),
+    ),
+    ...sourceLine(
+      'inside',
+      scored.flatMap(({ uem }) => uem ?? []),
+    ),
     '',
     ...formatTable([
       ['file', 'scored', 'overlap', ...Object.values(titles)],
@@ -67,6 +75,10 @@ function writeText({ method, threshold, files, pooled }: Scorecard): string {
   }
   return `${lines.join('\n')}\n`;
 }
+
+/** Label files are found unasked, so the reader is told which were used. */
+const sourceLine = (preposition: string, files: readonly string[]): string[] =>
+  files.length > 0 ? [printable(`${preposition} ${someNames([...new Set(files)])}`)] : [];
 
 function lengthRow({ from, to, count, seconds, recall, found }: LengthRecall): string[] {
   const range = from === 0 ? `under ${to} s` : to === Infinity ? `${from} s or more` : `${from} to ${to} s`;

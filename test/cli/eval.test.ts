@@ -92,7 +92,7 @@ describe("another system's output", () => {
 
   test('prints a table, or CSV', () => {
     expect(evaluate(corpus, 'ref.rttm --hypothesis sys.rttm --format text').stdout).toMatch(
-      /\(pooled\) +16\.0 s +8\.0 s +80\.0% +50\.0% +61\.5% +50\.0% +12\.5%\n/,
+      /against "ref.rttm"\n.*\(pooled\) +16\.0 s +8\.0 s +80\.0% +50\.0% +61\.5% +50\.0% +12\.5%\n/s,
     );
     const rows = parse(evaluate(corpus, 'ref.rttm --hypothesis sys.rttm --format csv').stdout, { columns: true });
     expect(rows.at(-1)).toMatchObject({ file: '(pooled)', precision: '0.8', ap: '', recallFrom2000ms: '0.5' });

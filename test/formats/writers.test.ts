@@ -122,7 +122,8 @@ describe('CSV, read by csv-parse', () => {
 
 test("Audacity's labels are three fields between tabs, whatever the names", () => {
   const segments = [{ start: 3.125, end: 4, score: 1, speakers: ['a\tb', 'a\nb'] }];
-  expect(formatResult({ ...RESULT, segments }, 'audacity')).toBe('3.125000\t4.000000\toverlap: a%09b + a%0Ab\n');
+  const rows = parse(formatResult({ ...RESULT, segments }, 'audacity'), { delimiter: '\t', quote: false });
+  expect(rows).toEqual([['3.125000', '4.000000', 'overlap: a%09b + a%0Ab']]);
 });
 
 describeWithProgram('ffmpeg', 'WebVTT, read by ffmpeg', () => {

@@ -1,17 +1,21 @@
 // Output that another system, or an earlier run of `detect`, left in files.
+
+import { openAudio } from '../../audio/open.ts';
 import { InputError } from '../../errors.ts';
 import type { Hypothesis } from '../../evaluation/metrics.ts';
 import { overlapOfLabels, readLabels } from '../../formats/labels.ts';
-import { recordingIds } from '../../formats/names.ts';
+import { recordingIds, someNames } from '../../formats/names.ts';
 import { formatCount } from '../../formats/numbers.ts';
 import { readResults } from '../../formats/results.ts';
 import { LabelFinder, type LabelKind } from '../../io/labels.ts';
+import { latestEnd } from '../../timeline/spans.ts';
 import type { FailedRecording } from '../../timeline/types.ts';
 import { warn } from '../failure.ts';
-import { someNames } from './references.ts';
+import { fail, type Outcome } from './outcome.ts';
+import type { FoundReference } from './references.ts';
 
 /** Label files do not say how long the recording is. */
-export type StoredHypothesis = Omit<Hypothesis, 'duration'> & { duration?: number };
+type StoredHypothesis = Omit<Hypothesis, 'duration'> & { duration?: number };
 
 const STORED_OUTPUT: LabelKind<StoredHypothesis | FailedRecording> = {
   extensions: ['.rttm', '.json', '.jsonl', '.textgrid', '.txt'],
@@ -30,19 +34,48 @@ const STORED_OUTPUT: LabelKind<StoredHypothesis | FailedRecording> = {
   },
 };
 
+/** Without audio, a recording lasts until its last label. */
+export async function* storedOutcomes(
+  source: string,
+  references: Map<string, FoundReference>,
+  hasAudio: boolean,
+): AsyncGenerator<Outcome> {
+  if (references.size === 0) return;
+  for (const [file, stored] of readHypotheses(source, [...references.keys()])) {
+    try {
+      if ('error' in stored) throw new InputError(file, `${source} has no result for it: ${stored.error}`);
+      const { end, scored = [] } = references.get(file) as FoundReference;
+      const duration =
+        stored.duration ??
+        (hasAudio ? await durationOf(file) : Math.max(end, latestEnd(scored), latestEnd(stored.segments)));
+      yield { ...stored, file, duration };
+    } catch (error) {
+      yield fail(file, error);
+    }
+  }
+}
+
+async function durationOf(path: string): Promise<number> {
+  const audio = await openAudio(path);
+  let frames = 0;
+  if (audio.duration === undefined) for await (const [samples] of audio.blocks()) frames += samples.length;
+  else await audio.close();
+  return audio.duration ?? frames / audio.sampleRate;
+}
+
 /** The hypothesis of each recording. RTTM has no line for a recording without overlap, so an absent one has none. */
-export function readHypotheses(
+function readHypotheses(
   source: string,
   recordings: readonly string[],
 ): Map<string, StoredHypothesis | FailedRecording> {
   const finder = new LabelFinder(STORED_OUTPUT, recordings, source);
   const found = recordings.map((recording) => finder.find(recording));
-  const absent = recordings.filter((_, index) => !found[index]).map((name) => ({ name }));
+  const absent = recordings.filter((_, index) => !found[index]);
   if (absent.length === recordings.length) {
     const listed = finder.all();
     if (listed.length === 0) throw new InputError(source, 'no label files in this folder');
     if (listed.some(({ entries }) => entries.length > 0)) {
-      throw new InputError(source, `has ${someNames(listed)}, but not ${someNames(absent)}`);
+      throw new InputError(source, `has ${someNames(listed.map(({ name }) => name))}, but not ${someNames(absent)}`);
     }
   }
   if (absent.length > 0) {

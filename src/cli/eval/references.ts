@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { InputError } from '../../errors.ts';
 import type { Reference } from '../../evaluation/metrics.ts';
 import { overlapOfLabels } from '../../formats/labels.ts';
-import { stemOf } from '../../formats/names.ts';
+import { someNames, stemOf } from '../../formats/names.ts';
 import { isFolder } from '../../io/inputs.ts';
 import { LabelFinder, type Labels, SCORED_TIME, turnLabels } from '../../io/labels.ts';
 import { withFile } from '../../io/system-errors.ts';
@@ -64,18 +64,12 @@ export class References {
     }
     if (isFolder(reference)) throw new InputError(recording, `no reference named "${stem}" in ${reference}`);
     const listed = this.#labels.all();
+    const names = someNames(listed.map(({ name }) => name));
     if (this.recordings.length > 1 || listed.length > 1) {
-      throw new InputError(recording, `no reference named "${stem}" in ${reference}, which has ${someNames(listed)}`);
+      throw new InputError(recording, `no reference named "${stem}" in ${reference}, which has ${names}`);
     }
     // One recording and the labels of one recording were named together, so they belong together.
-    if (/\.rttm$/i.test(reference))
-      warn(`${recording}: scored against "${listed[0].name}", the only name in ${reference}`);
+    if (/\.rttm$/i.test(reference)) warn(`${recording}: scored against ${names}, the only name in ${reference}`);
     return listed[0];
   }
-}
-
-/** Such as `"a", "b", "c" and 4 more`. */
-export function someNames(listed: readonly { name: string }[]): string {
-  const shown = listed.slice(0, 3).map(({ name }) => `"${name}"`);
-  return shown.join(', ') + (listed.length > shown.length ? ` and ${listed.length - shown.length} more` : '');
 }

@@ -1,22 +1,18 @@
 import { extname } from 'node:path';
-import { openAudio } from '../../audio/open.ts';
-import { InputError, UsageError } from '../../errors.ts';
-import { Evaluation, type Hypothesis } from '../../evaluation/metrics.ts';
+import { UsageError } from '../../errors.ts';
+import { Evaluation } from '../../evaluation/metrics.ts';
 import { SCORECARD_FORMATS, type Scorecard } from '../../evaluation/scorecard.ts';
 import { refuseToOverwrite, writeAtomically } from '../../io/atomic.ts';
 import { findInputs } from '../../io/inputs.ts';
-import { latestEnd } from '../../timeline/spans.ts';
-import type { FailedRecording } from '../../timeline/types.ts';
 import { detectRecordings } from '../detection.ts';
-import { reportFailure, warn } from '../failure.ts';
+import { warn } from '../failure.ts';
 import { print } from '../progress.ts';
 import type { EvalFlags } from './flags.ts';
+import { fail, type Outcome } from './outcome.ts';
 import { type FoundReference, References } from './references.ts';
 
 /** Labels that run further than this past the audio's end are probably another recording's, or not in seconds. */
 const OVERRUN_SECONDS = 2;
-
-type Outcome = (Hypothesis & { file: string; threshold?: number }) | FailedRecording;
 
 export async function runEval(args: readonly string[], given: EvalFlags): Promise<void> {
   const { inputs, flags } = sortArguments(args, given);
@@ -47,7 +43,7 @@ export async function runEval(args: readonly string[], given: EvalFlags): Promis
   const outcomes: AsyncIterable<Outcome> =
     flags.hypothesis === undefined
       ? detectRecordings([...references.keys()], { ...flags, scores: true })
-      : storedOutcomes(flags.hypothesis, references, audio.length > 0);
+      : (await import('./hypotheses.ts')).storedOutcomes(flags.hypothesis, references, audio.length > 0);
   for await (const outcome of outcomes) {
     const { file } = outcome;
     if ('error' in outcome) {
@@ -84,42 +80,6 @@ function sortArguments(inputs: readonly string[], flags: EvalFlags): { inputs: r
     throw new UsageError('name the recordings to score, or both --reference and --hypothesis');
   }
   return { inputs, flags };
-}
-
-async function* storedOutcomes(
-  source: string,
-  references: Map<string, FoundReference>,
-  hasAudio: boolean,
-): AsyncGenerator<Outcome> {
-  if (references.size === 0) return;
-  const { readHypotheses } = await import('./hypotheses.ts');
-  for (const [file, stored] of readHypotheses(source, [...references.keys()])) {
-    try {
-      if ('error' in stored) throw new InputError(file, `${source} has no result for it: ${stored.error}`);
-      const { end, scored = [] } = references.get(file) as FoundReference;
-      const duration =
-        stored.duration ??
-        (hasAudio ? await durationOf(file) : Math.max(end, latestEnd(scored), latestEnd(stored.segments)));
-      yield { ...stored, file, duration };
-    } catch (error) {
-      yield fail(file, error);
-    }
-  }
-}
-
-async function durationOf(path: string): Promise<number> {
-  const audio = await openAudio(path);
-  let frames = 0;
-  if (audio.duration === undefined) for await (const [samples] of audio.blocks()) frames += samples.length;
-  else await audio.close();
-  return audio.duration ?? frames / audio.sampleRate;
-}
-
-/** The row keeps the name of a faulty label file, which is not the recording's own. */
-function fail(recording: string, error: unknown): FailedRecording {
-  if (!(error instanceof InputError)) throw error;
-  reportFailure(error);
-  return { file: recording, error: error.input === recording ? error.reason : error.message };
 }
 
 function write(card: Scorecard, { format, out }: EvalFlags): void {
