@@ -5,6 +5,7 @@ import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
 import { explainSystemError } from '../io/system-errors.ts';
+import { addAppCommand } from './app.ts';
 import { addCutCommand } from './cut.ts';
 import { addDetectCommand } from './detect.ts';
 import { addEnrollCommand } from './enroll.ts';
@@ -29,6 +30,7 @@ addEnrollCommand(program);
 addMixCommand(program);
 addExperimentCommand(program);
 addPlotCommand(program);
+addAppCommand(program);
 
 // Leaving through `exit` removes unfinished files, which a signal's default action would leave behind.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

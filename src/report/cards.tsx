@@ -4,6 +4,7 @@ import { MUTED } from '../charts/axes.tsx';
 import { Chart, renderMarkup } from '../charts/svg.tsx';
 import { type Cell, writeCsv } from '../formats/csv.ts';
 import type { Drawing } from './charts/rows.tsx';
+import { Name } from './name.tsx';
 import { formatWhole } from './wording.ts';
 
 const EXPORT_WIDTH = 760;
@@ -107,13 +108,6 @@ export function TableCard<Item>({ items, columns, record, ...card }: TableProps<
     </Card>
   );
 }
-
-/** One line that loses its start where it does not fit, since paths tend to differ at their ends. */
-export const Name = ({ text }: { text: string }) => (
-  <span class="name" title={text}>
-    <bdi>{text}</bdi>
-  </span>
-);
 
 function Card(props: CardProps & { format: string; url: string; children: ComponentChildren }) {
   const { title, caption, name, format, url, children } = props;

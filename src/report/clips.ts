@@ -1,4 +1,4 @@
-import { readAudio, readMono } from '../audio/read.ts';
+import { readExcerpt } from '../audio/excerpt.ts';
 import { resample } from '../audio/resampler.ts';
 import type { AudioInput } from '../audio/types.ts';
 import { encodeWav } from '../audio/wav-writer.ts';
@@ -48,14 +48,11 @@ export async function readClips(
   return { urls, failures, megabytes };
 }
 
-/** Stereo is kept, since a talker in each ear is easier to follow. Every clip gets the same peak level. */
-async function readClip(input: AudioInput, { start, end }: Span): Promise<string> {
-  const audio = await readAudio(input, { start, end });
+/** Every clip gets the same peak level. */
+async function readClip(input: AudioInput, span: Span): Promise<string> {
+  const audio = await readExcerpt(input, span);
   if (audio.samples[0].length === 0) throw new InputError('clip', 'it is shorter than when it was analysed');
-  const channels =
-    audio.samples.length > 2
-      ? [await readMono(audio, CLIP_RATE)]
-      : audio.samples.map((samples) => resample(samples, audio.sampleRate, CLIP_RATE));
+  const channels = audio.samples.map((samples) => resample(samples, audio.sampleRate, CLIP_RATE));
   const peak = Math.max(...channels.map((samples) => samples.reduce((top, value) => Math.max(top, Math.abs(value)))));
   const gain = peak > 0 ? PEAK / peak : 1;
   const samples = channels.map((channel) => channel.map((value) => gain * value));

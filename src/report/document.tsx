@@ -44,7 +44,7 @@ export function renderDocument({ title, study, moments, clips }: Contents): stri
         <header>
           <p class="brand">Overtalk</p>
           <h1>{title}</h1>
-          <p class="lead">{facts.join(' · ')}</p>
+          <p class="lead">{facts.map((fact) => fact.replaceAll(' ', '\u00a0')).join(' · ')}</p>
         </header>
         <main>
           <Headline figures={total} />

@@ -2,7 +2,7 @@
 import { group, max } from 'd3-array';
 import { InputError, UsageError } from '../errors.ts';
 import { baseName, pathParts, stemOf } from '../formats/names.ts';
-import { fold, isFileColumn, type Manifest, type ManifestRow } from './manifest.ts';
+import { fold, groupColumns, type Manifest, type ManifestRow } from './manifest.ts';
 
 export interface Grouping {
   /** As the manifest spells it. */
@@ -45,9 +45,6 @@ export function groupFiles(files: readonly string[], manifest: Manifest, groupBy
     unusedRows: manifest.rows.filter((row) => !used.has(row)),
   };
 }
-
-/** The columns that recordings can be grouped by. */
-export const groupColumns = ({ columns }: Manifest): string[] => columns.filter((name) => name && !isFileColumn(name));
 
 function findColumn(manifest: Manifest, groupBy: string | undefined): number {
   const { name, columns } = manifest;

@@ -28,7 +28,10 @@ interface Row {
 /** Makes text equal that differs only in letter case, spacing or how its accents are encoded. */
 export const fold = (text: string): string => text.normalize().toLowerCase().replace(/\s+/g, ' ');
 
-export const isFileColumn = (name: string): boolean => fold(name) === 'file';
+const isFileColumn = (name: string): boolean => fold(name) === 'file';
+
+/** The columns that recordings can be grouped by. */
+export const groupColumns = ({ columns }: Manifest): string[] => columns.filter((name) => name && !isFileColumn(name));
 
 /** Reads CSV with a `file` column, as spreadsheets save it. */
 export function parseManifest(text: string, name = 'manifest'): Manifest {

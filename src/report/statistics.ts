@@ -10,40 +10,48 @@ const LENGTH_QUANTILES = [0.1, 0.25, 0.5, 0.75, 0.9];
 const MIN_PART_SECONDS = 10;
 const MAX_PARTS = 20;
 
-/** What the report says of one recording, or of several pooled by time. */
-export interface Figures extends Amounts {
-  readonly recordings: number;
-  readonly duration: number;
+/** How much overlap one recording has, or several pooled by time. */
+export interface Rates extends Amounts {
   /** Overlap over speech time, which is also perMinute · meanLength / 60. */
   readonly share: number;
   readonly overlaps: number;
   /** Overlaps a minute of speech. */
   readonly perMinute: number;
-  /** Seconds. Absent without overlaps, like `lengths`. */
+  /** Seconds. Absent without overlaps. */
   readonly meanLength?: number;
-  /** The 10th, 25th, 50th, 75th and 90th percentile of the overlaps' lengths. */
+}
+
+export interface Figures extends Rates {
+  readonly recordings: number;
+  readonly duration: number;
+  /** The 10th, 25th, 50th, 75th and 90th percentile of the overlaps' lengths. Absent without overlaps. */
   readonly lengths?: readonly number[];
   /** The share in each of COURSE_PARTS equal parts of the time from start to end. */
   readonly course: readonly number[];
 }
 
-export function figuresOf(results: readonly OverlapResult[]): Figures {
+export function ratesOf(results: readonly OverlapResult[]): Rates {
   const speechSeconds = sum(results, (result) => result.speechSeconds);
   const overlapSeconds = sum(results, (result) => result.overlapSeconds);
-  const lengths = overlapLengths(results).sort((a, b) => a - b);
-  const courses = results.map((result) => partsOf(result, COURSE_PARTS));
+  const overlaps = sum(results, (result) => result.segments.length);
   return {
-    recordings: results.length,
-    duration: sum(results, (result) => result.duration),
     speechSeconds,
     overlapSeconds,
     share: pooledShare(results),
-    overlaps: lengths.length,
-    perMinute: speechSeconds > 0 ? (60 * lengths.length) / speechSeconds : 0,
-    ...(lengths.length > 0 && {
-      meanLength: overlapSeconds / lengths.length,
-      lengths: LENGTH_QUANTILES.map((share) => quantileSorted(lengths, share) ?? 0),
-    }),
+    overlaps,
+    perMinute: speechSeconds > 0 ? (60 * overlaps) / speechSeconds : 0,
+    meanLength: overlaps > 0 ? overlapSeconds / overlaps : undefined,
+  };
+}
+
+export function figuresOf(results: readonly OverlapResult[]): Figures {
+  const lengths = overlapLengths(results).sort((a, b) => a - b);
+  const courses = results.map((result) => partsOf(result, COURSE_PARTS));
+  return {
+    ...ratesOf(results),
+    recordings: results.length,
+    duration: sum(results, (result) => result.duration),
+    lengths: lengths.length > 0 ? LENGTH_QUANTILES.map((share) => quantileSorted(lengths, share) ?? 0) : undefined,
     course: range(COURSE_PARTS).map((part) => pooledShare(courses.map((course) => course[part]))),
   };
 }

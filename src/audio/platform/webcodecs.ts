@@ -5,6 +5,8 @@ import { AudioFault, type Block, isPlausibleGap, type Track } from '../track.ts'
 
 /** Timestamps are rounded, and only a longer jump is a pause in the audio. */
 const JITTER_SECONDS = 0.1;
+/** Decoded before a place that is sought, since a packet leans on those before it. */
+const PRE_ROLL_SECONDS = 0.5;
 
 /** Decodes the first audio track with the browser's own codecs. */
 export async function openWithWebCodecs(reader: ByteReader): Promise<Track> {
@@ -19,14 +21,16 @@ export async function openWithWebCodecs(reader: ByteReader): Promise<Track> {
     // A container may understate both, as with HE-AAC, so the decoder is asked.
     const first = await sink.getSample(await track.getFirstTimestamp());
     if (!first) throw new AudioFault('the audio track is empty');
-    const { sampleRate, numberOfChannels: channelCount } = first;
+    const { sampleRate, numberOfChannels: channelCount, timestamp } = first;
     first.close();
+    // A broadcast's clock may start at any time, which is no silence at the recording's start.
+    const origin = timestamp > 0 && !isPlausibleGap(timestamp * sampleRate, sampleRate) ? timestamp : 0;
     return {
       sampleRate,
       channelCount,
-      frameCount: Math.round((await track.computeDuration()) * sampleRate),
-      seekable: false,
-      decode: () => play(sink, sampleRate, channelCount),
+      frameCount: Math.round(((await track.computeDuration()) - origin) * sampleRate),
+      seekable: true,
+      decode: (from) => play(sink, { sampleRate, channelCount, origin }, from / sampleRate - PRE_ROLL_SECONDS),
       close: () => input.dispose(),
     };
   } catch (cause) {
@@ -35,12 +39,17 @@ export async function openWithWebCodecs(reader: ByteReader): Promise<Track> {
   }
 }
 
-async function* play(sink: AudioSampleSink, sampleRate: number, channelCount: number): AsyncGenerator<Block, boolean> {
+/** From `start` seconds after `origin`, or from the beginning if that is not positive. */
+async function* play(
+  sink: AudioSampleSink,
+  { sampleRate, channelCount, origin }: { sampleRate: number; channelCount: number; origin: number },
+  start: number,
+): AsyncGenerator<Block, boolean> {
   let position: number | undefined;
   try {
-    for await (const sample of sink.samples()) {
-      const stated = Math.round(sample.timestamp * sampleRate);
-      position ??= Math.min(0, stated);
+    for await (const sample of sink.samples(start > 0 ? origin + start : undefined)) {
+      const stated = Math.round((sample.timestamp - origin) * sampleRate);
+      position ??= start > 0 ? stated : Math.min(0, stated);
       if (isPlausibleGap(stated - position - JITTER_SECONDS * sampleRate, sampleRate)) position = stated;
       const channels = Array.from({ length: channelCount }, (_, planeIndex) => {
         const plane = new Float32Array(sample.numberOfFrames);

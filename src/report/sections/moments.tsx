@@ -1,9 +1,9 @@
 import { formatClock } from '../../formats/numbers.ts';
 import { lengthOf } from '../../timeline/spans.ts';
-import { Name } from '../cards.tsx';
 import { percent } from '../charts/rows.tsx';
 import type { Clips } from '../clips.ts';
 import { MOMENT_SECONDS, type Moment } from '../moments.ts';
+import { Name } from '../name.tsx';
 import type { Study } from '../study.ts';
 
 export function Moments({ study, moments, clips }: { study: Study; moments: readonly Moment[]; clips?: Clips }) {
@@ -50,7 +50,7 @@ function MomentCard({ moment, name, url }: { moment: Moment; name: string; url?:
         ))}
       </svg>
       {/* biome-ignore lint/a11y/useMediaCaption: there is no transcript. */}
-      {url && <audio controls preload="none" src={url} aria-label={`${name} at ${time}`} />}
+      {url && <audio controls preload="metadata" src={url} aria-label={`${name} at ${time}`} />}
     </li>
   );
 }

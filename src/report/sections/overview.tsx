@@ -1,12 +1,12 @@
 import { formatPercent } from '../../formats/numbers.ts';
-import type { Figures } from '../statistics.ts';
+import type { Rates } from '../statistics.ts';
 import type { Note } from '../study.ts';
 import { formatDuration, formatLength, formatWhole } from '../wording.ts';
 
 /** A longer list starts folded. */
 const OPEN_ITEMS = 5;
 
-export function Headline({ figures }: { figures: Figures }) {
+export function Headline({ figures }: { figures: Rates }) {
   const tiles = {
     'of speech is overlap': formatPercent(figures.share),
     [`in ${formatWhole(figures.overlaps)} ${figures.overlaps === 1 ? 'overlap' : 'overlaps'}`]: formatDuration(

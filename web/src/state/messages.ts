@@ -1,0 +1,12 @@
+import { signal } from '@preact/signals';
+
+/** What went wrong or needs saying, apart from a recording's own failure. */
+export const messages = signal<readonly string[]>([]);
+
+export function tell(message: string): void {
+  messages.value = [...messages.peek().filter((other) => other !== message), message];
+}
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+export const tellError = (error: unknown): void => tell(messageOf(error));

@@ -1,0 +1,70 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { ImageKind } from '../../../src/plot/time-frequency.ts';
+import { lengthOf } from '../../../src/timeline/spans.ts';
+import type { Span } from '../../../src/timeline/types.ts';
+import { messageOf } from '../state/messages.ts';
+import { Engine } from '../worker/engine.ts';
+import { Canvas, type Surface } from './canvas.tsx';
+import { shareAlong } from './drawing.ts';
+import { Lane } from './lanes.tsx';
+
+/** Longer views would take seconds to paint, and show no harmonics. */
+const MAX_SECONDS = 240;
+const MAX_COLUMNS = 2400;
+/** How long the view must rest before it is painted. Until then the last picture moves with it. */
+const REST_MILLISECONDS = 80;
+
+export const PICTURE_NAMES: Record<ImageKind, string> = { spectrogram: 'Spectrogram', pyknogram: 'Pyknogram' };
+
+interface Painted extends Span {
+  file: File;
+  kind: ImageKind;
+  bitmap: ImageBitmap;
+}
+
+const engine = new Engine();
+/** Pictures are painted in turn, so that one that is no longer wanted when its turn comes costs nothing. */
+let turn: Promise<unknown> = Promise.resolve();
+
+async function paint(file: File, view: Span, kind: ImageKind): Promise<Painted | undefined> {
+  const { data, width, height, step } = await engine.run((tasks) => tasks.paint(file, view, kind, MAX_COLUMNS));
+  if (width === 0) return undefined;
+  const bitmap = await createImageBitmap(new ImageData(data, width, height));
+  return { file, kind, bitmap, start: view.start, end: view.start + width * step };
+}
+
+export function PictureLane({ file, view, kind }: { file: File; view: Span; kind: ImageKind }) {
+  const [painted, setPainted] = useState<Painted>();
+  const [failure, setFailure] = useState<string>();
+  const isTooLong = lengthOf(view) > MAX_SECONDS;
+
+  useEffect(() => {
+    if (isTooLong) return;
+    let isWanted = true;
+    setFailure(undefined);
+    const timer = setTimeout(() => {
+      turn = turn
+        .then(async () => isWanted && setPainted(await paint(file, view, kind)))
+        .catch((error) => isWanted && setFailure(messageOf(error)));
+    }, REST_MILLISECONDS);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [file, view.start, view.end, kind]);
+
+  const shown = !isTooLong && painted?.file === file ? painted : undefined;
+  const draw = ({ context, width, height }: Surface) => {
+    if (!shown) return;
+    const [left, right] = [shown.start, shown.end].map((time) => width * shareAlong(view, time));
+    context.imageSmoothingQuality = 'high';
+    context.drawImage(shown.bitmap, left, 0, right - left, height);
+  };
+  const remark = isTooLong ? `Zoom in to ${MAX_SECONDS / 60} minutes or less to see this` : failure;
+  return (
+    <Lane kind={`picture ${shown?.kind ?? 'blank'}`} label={PICTURE_NAMES[shown?.kind ?? kind]}>
+      <Canvas draw={draw} />
+      {remark && <p>{remark}</p>}
+    </Lane>
+  );
+}

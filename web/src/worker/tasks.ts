@@ -1,0 +1,33 @@
+// Everything that takes time runs here, in a worker, on the library that the command line uses.
+import { expose, proxy } from 'comlink';
+import { readExcerpt } from '../../../src/audio/excerpt.ts';
+import { createOverlapDetector, type LiveOptions } from '../../../src/pipeline/live.ts';
+import { type ImageKind, paintTimeFrequency } from '../../../src/plot/time-frequency.ts';
+import { createReport, type ReportOptions } from '../../../src/report/report.ts';
+import type { FailedRecording, OverlapResult, Span } from '../../../src/timeline/types.ts';
+import { hear } from './hear.ts';
+
+const tasks = {
+  hear,
+  readExcerpt,
+
+  async paint(file: File, span: Span, kind: ImageKind, maxWidth: number) {
+    const { samples, sampleRate } = await readExcerpt(file, span, { mono: true });
+    return paintTimeFrequency(samples[0], sampleRate, kind, maxWidth);
+  },
+
+  /** `audio` holds each result's file, by name, if the report is to have clips. */
+  report(results: (OverlapResult | FailedRecording)[], options: ReportOptions, audio?: Map<string, File>) {
+    const clips = audio && { source: ({ file }: OverlapResult) => audio.get(file) ?? file };
+    return createReport(results, { ...options, clips });
+  },
+
+  async follow(options: LiveOptions) {
+    const detector = await createOverlapDetector(options);
+    return proxy(detector);
+  },
+};
+
+export type Tasks = typeof tasks;
+
+expose(tasks);
