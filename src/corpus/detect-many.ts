@@ -3,7 +3,7 @@ import { openAudio } from '../audio/open.ts';
 import { InputError } from '../errors.ts';
 import { statsOf } from '../io/inputs.ts';
 import { type LoadedMethod, PREFERRED_RATE } from '../pipeline/method.ts';
-import { createScorer } from '../pipeline/scorer.ts';
+import { createScorer } from '../pipeline/channels/choose.ts';
 import type { Analysis } from '../timeline/analysis.ts';
 import { segmentRules } from '../timeline/segments.ts';
 import { summarize } from '../timeline/summarize.ts';

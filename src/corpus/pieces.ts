@@ -1,6 +1,6 @@
 // One long recording is shared between cores in pieces. Each piece is read with enough audio around it that its
 // frames are exactly those of a single pass.
-import type { Scorer } from '../pipeline/scorer.ts';
+import type { Scorer } from '../pipeline/channels/scorer.ts';
 import type { Analysis } from '../timeline/analysis.ts';
 import { framesIn, joinFrames, sliceFrames } from '../timeline/frames.ts';
 import type { Span } from '../timeline/types.ts';

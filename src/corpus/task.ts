@@ -3,7 +3,7 @@ import type { OpenOptions } from '../audio/types.ts';
 import { InputError, UsageError } from '../errors.ts';
 import { analyzeStream, type Progress } from '../pipeline/analyze.ts';
 import { type LoadedMethod, loadMethod, type MethodOptions, PREFERRED_RATE } from '../pipeline/method.ts';
-import type { ChannelOptions } from '../pipeline/scorer.ts';
+import type { ChannelOptions } from '../pipeline/channels/choose.ts';
 import type { Analysis } from '../timeline/analysis.ts';
 import { type SummaryOptions, summarize } from '../timeline/summarize.ts';
 import type { FailedRecording, OverlapResult, Turn } from '../timeline/types.ts';

@@ -7,7 +7,8 @@ import { type SegmentOptions, segmentRules } from '../timeline/segments.ts';
 import { type SummaryOptions, summarize } from '../timeline/summarize.ts';
 import type { OverlapResult, OverlapSegment } from '../timeline/types.ts';
 import { type LoadedMethod, loadMethod, type MethodOptions, PREFERRED_RATE } from './method.ts';
-import { type ChannelOptions, createScorer } from './scorer.ts';
+import { inBatches } from './batches.ts';
+import { type ChannelOptions, createScorer } from './channels/choose.ts';
 
 export interface Progress {
   /** Seconds of audio done. */
@@ -65,7 +66,10 @@ export async function analyzeStream(
     const follower = onSegment && new SegmentFollower(scorer.layout, rules);
     const all = new FrameQueue();
     let samples = 0;
-    for await (const channels of audio.blocks()) {
+    // Someone who is waiting for each segment gets it soonest from blocks as they come.
+    const tileSamples = follower ? 0 : Math.round((method.traits.tile ?? 0) * audio.sampleRate);
+    const blocks = tileSamples > 0 ? inBatches(audio.blocks(), audio.channelCount, tileSamples) : audio.blocks();
+    for await (const channels of blocks) {
       const frames = scorer.push(channels);
       all.push(frames);
       samples += channels[0].length;

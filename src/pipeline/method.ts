@@ -17,9 +17,13 @@ export interface MethodOptions {
   bases?: StoredInput;
 }
 
+export type DetectorTraits = Omit<Detector, 'push' | 'flush'>;
+
 /** A method whose files have been read and checked. */
 export interface LoadedMethod {
   readonly name: MethodName;
+  /** What all its detectors have in common. */
+  readonly traits: DetectorTraits;
   createDetector(): Detector;
 }
 
@@ -37,5 +41,11 @@ export async function loadMethod({ method = DEFAULT_METHOD, model, bases }: Meth
     model: model === undefined || isModelName ? model : await readStoredFile(model),
     bases: bases === undefined ? undefined : await readStoredFile(bases),
   });
-  return { name: method, createDetector };
+  // The detector that tells the traits is not wasted: it serves the first recording.
+  const spare = [createDetector()];
+  return { name: method, traits: traitsOf(spare[0]), createDetector: () => spare.pop() ?? createDetector() };
+}
+
+export function traitsOf({ sampleRate, step, lookAhead, memory, tile, threshold, presets, speakers }: Detector): DetectorTraits {
+  return { sampleRate, step, lookAhead, memory, tile, threshold, presets, speakers };
 }

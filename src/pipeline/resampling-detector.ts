@@ -1,18 +1,16 @@
 import { Resampler } from '../audio/resampler.ts';
 import type { Detector, Frames } from '../detectors/detector.ts';
 import { joinFrames } from '../timeline/frames.ts';
+import { traitsOf } from './method.ts';
 
 /** A detector that takes samples at `sampleRate`. */
 export function atSampleRate(detector: Detector, sampleRate: number): Detector {
   if (sampleRate === detector.sampleRate) return detector;
   const resampler = new Resampler(sampleRate, detector.sampleRate);
-  const { step, lookAhead, memory, threshold, presets, speakers } = detector;
+  const { lookAhead, memory } = detector;
   return {
+    ...traitsOf(detector),
     sampleRate,
-    step,
-    threshold,
-    presets,
-    speakers,
     lookAhead: lookAhead + resampler.lookAhead,
     memory: memory && memory + resampler.lookAhead,
     push: (samples): Frames => detector.push(resampler.push(samples)),

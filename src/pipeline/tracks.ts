@@ -29,6 +29,7 @@ export async function openTracks(
     sampleRate,
     channelCount: streams.length,
     duration: Math.max(...streams.map(({ duration }) => duration ?? 0)) || undefined,
+    bitDepth: undefined,
     seekable: false,
     get truncated() {
       return streams.some(({ truncated }) => truncated);
