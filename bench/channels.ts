@@ -48,12 +48,20 @@ async function row(name: string, recordings: Recordings): Promise<string[]> {
     count++;
   }
   const { precision, recall, f1 } = scores.auto.metrics();
-  return [name, `${separate} of ${count}`, ...[precision, recall, f1, scores.mix.metrics().f1].map((share) => formatPercent(share))];
+  return [
+    name,
+    `${separate} of ${count}`,
+    ...[precision, recall, f1, scores.mix.metrics().f1].map((share) => formatPercent(share)),
+  ];
 }
 
-for (const [title, layouts] of [['Simulated calls', CALLS], ['Simulated mixes', MIXES]] as const) {
+for (const [title, layouts] of [
+  ['Simulated calls', CALLS],
+  ['Simulated mixes', MIXES],
+] as const) {
   const rows: string[][] = [];
-  for (const layout of layouts) if (settings.only.test(layout.name)) rows.push(await row(layout.name, simulated(layout)));
+  for (const layout of layouts)
+    if (settings.only.test(layout.name)) rows.push(await row(layout.name, simulated(layout)));
   printTable(title, HEADER, rows);
 }
 printTable('Real headsets', HEADER, [await row('AMI, 2.4 s of overlap', headsets())]);

@@ -21,7 +21,12 @@ export interface Conversation {
 }
 
 /** People from a folder of speakers take turns, often come in early, and put short words into each other's turns. */
-export async function simulateConversation(folder: string, people: number, seconds: number, random: Random): Promise<Conversation> {
+export async function simulateConversation(
+  folder: string,
+  people: number,
+  seconds: number,
+  random: Random,
+): Promise<Conversation> {
   const speakers = random.shuffled(readdirSync(folder).sort()).slice(0, people);
   const voices = speakers.map(() => new Float32Array(seconds * RATE));
   const spans = speakers.map((): Span[] => []);
@@ -35,13 +40,20 @@ export async function simulateConversation(folder: string, people: number, secon
   };
   const someoneBut = (person: number) => (person + 1 + random.below(people - 1)) % people;
 
-  for (let time = random.uniform(0, 1), person = random.below(people); time < seconds - 1; person = someoneBut(person)) {
+  for (
+    let time = random.uniform(0, 1), person = random.below(people);
+    time < seconds - 1;
+    person = someoneBut(person)
+  ) {
     const length = Math.min(random.uniform(2, 7), seconds - time - 0.1);
     await say(person, time, length);
-    if (length > 4 && random.chance(0.5)) await say(someoneBut(person), time + random.uniform(1.5, length - 2.5), random.uniform(0.3, 1));
+    if (length > 4 && random.chance(0.5))
+      await say(someoneBut(person), time + random.uniform(1.5, length - 2.5), random.uniform(0.3, 1));
     time += length + (length > 2 ? random.uniform(-1.5, 0.8) : 1);
   }
-  const turns = spans.flatMap((own, person) => widen(union(own, PAUSE_SECONDS), EDGE_SECONDS, seconds).map((span) => ({ ...span, speaker: String(person + 1) })));
+  const turns = spans.flatMap((own, person) =>
+    widen(union(own, PAUSE_SECONDS), EDGE_SECONDS, seconds).map((span) => ({ ...span, speaker: String(person + 1) })),
+  );
   return { voices, turns };
 }
 

@@ -12,7 +12,13 @@ const gainOf = (decibels: number) => 10 ** (decibels / 20);
 const scaled = (samples: Float32Array, gain: number) => samples.map((sample) => gain * sample);
 const sum = (...parts: Float32Array[]) => parts.reduce((total, part) => total.map((sample, i) => sample + part[i]));
 
-function delayed(samples: Float32Array, decibels: number, seconds: number, into = new Float32Array(samples.length), sign = 1) {
+function delayed(
+  samples: Float32Array,
+  decibels: number,
+  seconds: number,
+  into = new Float32Array(samples.length),
+  sign = 1,
+) {
   const [gain, shift] = [sign * gainOf(decibels), Math.round(seconds * RATE)];
   for (let i = shift; i < samples.length; i++) into[i] += gain * samples[i - shift];
   return into;
@@ -33,7 +39,8 @@ function music(length: number, decibels: number, random: Random): Float32Array {
   for (let start = 0; start < length; start += RATE / 2) {
     for (let note = 0; note < 4; note++) {
       const turn = (2 * Math.PI * 220 * 2 ** (random.below(30) / 12)) / RATE;
-      for (let i = 0; i < RATE / 2; i++) samples[start + i] += 0.05 * gainOf(decibels) * Math.sin(turn * i) * Math.exp((-6 * i) / RATE);
+      for (let i = 0; i < RATE / 2; i++)
+        samples[start + i] += 0.05 * gainOf(decibels) * Math.sin(turn * i) * Math.exp((-6 * i) / RATE);
     }
   }
   return samples;
@@ -43,7 +50,12 @@ const acrossRoom = (voice: Float32Array, decibels: number, random: Random) =>
   sum(delayed(voice, decibels - 3, random.uniform(0.002, 0.008)), reverberation(voice, decibels - 3, random));
 
 /** Each channel is one person's voice, and what `leak` makes of everybody else's. */
-const call = (name: string, leak: (voice: Float32Array, random: Random) => Float32Array, mismatch = 0, people = 2): Layout => ({
+const call = (
+  name: string,
+  leak: (voice: Float32Array, random: Random) => Float32Array,
+  mismatch = 0,
+  people = 2,
+): Layout => ({
   name,
   people,
   render: (voices, random) =>
@@ -63,7 +75,9 @@ export const CALLS: Layout[] = [
   call('Room bleed at −12 dB', (voice, random) => acrossRoom(voice, -12, random)),
   call('Echo at −20 dB', (voice, random) => delayed(voice, -20, random.uniform(0.05, 0.6))),
   call('Echo at −8 dB', (voice, random) => delayed(voice, -8, random.uniform(0.05, 0.6))),
-  call('Bleed and echo at −15 dB', (voice, random) => sum(acrossRoom(voice, -15, random), delayed(voice, -15, random.uniform(0.1, 0.4)))),
+  call('Bleed and echo at −15 dB', (voice, random) =>
+    sum(acrossRoom(voice, -15, random), delayed(voice, -15, random.uniform(0.1, 0.4))),
+  ),
   call('Room bleed at −18 dB, gains 15 dB apart', (voice, random) => acrossRoom(voice, -18, random), 15),
   call('Four microphones, room bleed at −18 dB', (voice, random) => acrossRoom(voice, -18, random), 0, 4),
   {
@@ -79,7 +93,11 @@ export const MIXES: Layout[] = [
   mix('Opposite phase', (voices) => [sum(...voices), scaled(sum(...voices), -1)]),
   mix('A mix, and its echo in the other channel', (voices) => [sum(...voices), delayed(sum(...voices), -10, 0.25)]),
   mix('Panned 8 dB', ([a, b]) => [sum(a, scaled(b, 0.4)), sum(scaled(a, 0.4), b)]),
-  mix('Three people: left, centre, right', ([a, b, c]) => [sum(a, scaled(b, 0.7), scaled(c, 0.2)), sum(scaled(a, 0.2), scaled(b, 0.7), c)], 3),
+  mix(
+    'Three people: left, centre, right',
+    ([a, b, c]) => [sum(a, scaled(b, 0.7), scaled(c, 0.2)), sum(scaled(a, 0.2), scaled(b, 0.7), c)],
+    3,
+  ),
   mix('Spaced pair in a room', (voices, random) =>
     voices.map((near, side) => {
       const far = voices[1 - side];
@@ -88,7 +106,9 @@ export const MIXES: Layout[] = [
   ),
   mix('Over stereo music', (voices, random) => [0, 1].map(() => sum(...voices, music(voices[0].length, -12, random)))),
   mix('5.1, speech in the centre', (voices, random) =>
-    [-15, -15, 0, -200, -25, -25].map((decibels) => (decibels === 0 ? sum(...voices) : music(voices[0].length, decibels, random))),
+    [-15, -15, 0, -200, -25, -25].map((decibels) =>
+      decibels === 0 ? sum(...voices) : music(voices[0].length, decibels, random),
+    ),
   ),
 ];
 

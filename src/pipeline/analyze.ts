@@ -6,9 +6,9 @@ import { FrameQueue } from '../timeline/frames.ts';
 import { type SegmentOptions, segmentRules } from '../timeline/segments.ts';
 import { type SummaryOptions, summarize } from '../timeline/summarize.ts';
 import type { OverlapResult, OverlapSegment } from '../timeline/types.ts';
-import { type LoadedMethod, loadMethod, type MethodOptions, PREFERRED_RATE } from './method.ts';
 import { inBatches } from './batches.ts';
 import { type ChannelOptions, createScorer } from './channels/choose.ts';
+import { type LoadedMethod, loadMethod, type MethodOptions, PREFERRED_RATE } from './method.ts';
 
 export interface Progress {
   /** Seconds of audio done. */

@@ -4,8 +4,8 @@ import { InputError, UsageError } from '../errors.ts';
 import { type LiveUpdate, SegmentFollower } from '../timeline/follower.ts';
 import { type SegmentOptions, segmentRules } from '../timeline/segments.ts';
 import { roundTime } from '../timeline/spans.ts';
-import { loadMethod, type MethodOptions } from './method.ts';
 import { type ChannelOptions, createScorer } from './channels/choose.ts';
+import { loadMethod, type MethodOptions } from './method.ts';
 
 export interface LiveOptions extends MethodOptions, ChannelOptions, SegmentOptions {
   /** In Hz. */

@@ -35,10 +35,13 @@ export class BandLevels {
   #pool(spectra: Float32Array): void {
     const levels = new Float32Array((spectra.length / BINS) * BANDS);
     for (let frame = 0; frame < spectra.length / BINS; frame++) {
-      const powers = (this.#recent.length < this.#smoothing ? new Float64Array(BANDS) : (this.#recent.shift() as Float64Array)).fill(0);
+      const powers = (
+        this.#recent.length < this.#smoothing ? new Float64Array(BANDS) : (this.#recent.shift() as Float64Array)
+      ).fill(0);
       this.#recent.push(powers);
       for (let band = 0; band < BANDS; band++) {
-        for (let bin = this.#edges[band]; bin < this.#edges[band + 1]; bin++) powers[band] += spectra[frame * BINS + bin];
+        for (let bin = this.#edges[band]; bin < this.#edges[band + 1]; bin++)
+          powers[band] += spectra[frame * BINS + bin];
         let sum = 0;
         for (const earlier of this.#recent) sum += earlier[band];
         levels[frame * BANDS + band] = decibels(sum / this.#recent.length);

@@ -27,8 +27,9 @@ export class Downmixer {
     this.#sampleRate = sampleRate;
     this.#onTick = onTick;
     const capacity = Math.ceil(sampleRate / TICKS_A_SECOND) + 4;
-    [this.#mix, ...this.#channels] = Array.from({ length: channelCount + 1 }, () => this.#workspace.reserve(4 * capacity))
-      .map((address) => this.#workspace.floats(address, capacity));
+    [this.#mix, ...this.#channels] = Array.from({ length: channelCount + 1 }, () =>
+      this.#workspace.reserve(4 * capacity),
+    ).map((address) => this.#workspace.floats(address, capacity));
   }
 
   /** The mix of every tick that these samples complete. */
@@ -81,7 +82,12 @@ export class Downmixer {
     const covariance = new Float64Array(channels.length ** 2);
     for (let a = 0; a < channels.length; a++) {
       for (let b = 0; b <= a; b++) {
-        const sum = this.#workspace.kernels.differenceProduct(channels[a].byteOffset, channels[b].byteOffset, count, lag);
+        const sum = this.#workspace.kernels.differenceProduct(
+          channels[a].byteOffset,
+          channels[b].byteOffset,
+          count,
+          lag,
+        );
         covariance[a * channels.length + b] = sum / Math.max(1, count);
       }
     }

@@ -50,11 +50,10 @@ export class Gate {
       } else if (frame < this.lastSound + this.#edge - 1) this.flags.raise(frame, frame + 1);
     }
   }
-
 }
 
 /** A 0 or a 1 for each recent frame. */
-export class Flags {
+class Flags {
   readonly #frames = new FloatQueue();
   /** The frame at the front of the queue. */
   #first = 0;

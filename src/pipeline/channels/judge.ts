@@ -38,8 +38,12 @@ export class ChannelJudge {
   isSeparate(): boolean {
     const [a, b] = this.#busiestPair();
     const loud = quantile(Float32Array.from(this.#ticks, ({ loudest }) => loudest).sort(), 1 - STRAY) - SPEECH_RANGE;
-    const ticks = this.#ticks.filter(({ levels, loudest }) => loudest >= loud && Math.max(levels[a], levels[b]) === loudest);
-    const differences = ticks.map(({ levels }) => Math.max(-MAX_DIFFERENCE, Math.min(MAX_DIFFERENCE, levels[a] - levels[b])));
+    const ticks = this.#ticks.filter(
+      ({ levels, loudest }) => loudest >= loud && Math.max(levels[a], levels[b]) === loudest,
+    );
+    const differences = ticks.map(({ levels }) =>
+      Math.max(-MAX_DIFFERENCE, Math.min(MAX_DIFFERENCE, levels[a] - levels[b])),
+    );
     const apart = differences.filter((difference) => Math.abs(difference) >= APART).length;
     if (apart < STRAY * ticks.length) return false;
 
@@ -48,7 +52,10 @@ export class ChannelJudge {
     if (high - low < 2 * APART) return apart > ticks.length / 2;
     const between = ticks.filter((_, index) => Math.abs(differences[index] - (low + high) / 2) < (high - low) / 6);
     // Two people at once do not correlate. A third talker, panned between them, does.
-    const centred = ticks.filter(({ covariance }, index) => Math.abs(differences[index]) < APART / 2 && this.#coherence(covariance, a, b) > COHERENT);
+    const centred = ticks.filter(
+      ({ covariance }, index) =>
+        Math.abs(differences[index]) < APART / 2 && this.#coherence(covariance, a, b) > COHERENT,
+    );
     if (low < -APART && high > APART && centred.length > (ticks.length * MAX_BETWEEN) / 3) return false;
     return apart > ticks.length / 2 || between.length < MAX_BETWEEN * ticks.length;
   }
@@ -56,7 +63,8 @@ export class ChannelJudge {
   /** The higher channel first. */
   #busiestPair(): number[] {
     if (this.#size === 2) return [1, 0];
-    const energyOf = (channel: number) => this.#ticks.reduce((sum, { covariance }) => sum + covariance[channel * (this.#size + 1)], 0);
+    const energyOf = (channel: number) =>
+      this.#ticks.reduce((sum, { covariance }) => sum + covariance[channel * (this.#size + 1)], 0);
     return Array.from({ length: this.#size }, (_, channel) => ({ channel, energy: energyOf(channel) }))
       .sort((x, y) => y.energy - x.energy)
       .slice(0, 2)

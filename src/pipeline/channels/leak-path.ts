@@ -52,7 +52,10 @@ export class LeakPath {
       if (measurements[0]?.block <= this.#block - this.#source.capacity) measurements.shift();
       const measurement = this.#measure(lag);
       if (measurement) measurements.push(measurement);
-      average(measurements.filter(({ sourcePeak }) => sourcePeak >= loud), gains);
+      average(
+        measurements.filter(({ sourcePeak }) => sourcePeak >= loud),
+        gains,
+      );
     }
     this.#block++;
   }
@@ -85,7 +88,8 @@ export class LeakPath {
     let slack = 0;
     for (let band = 0; band < BANDS; band++) {
       let least = MAX_GAIN;
-      for (let at = band; at < target.length; at += BANDS) least = Math.min(least, target[at] - Math.min(source[at], earlier[at]));
+      for (let at = band; at < target.length; at += BANDS)
+        least = Math.min(least, target[at] - Math.min(source[at], earlier[at]));
       gains[band] = Math.max(MIN_GAIN, least);
       slack += Math.max(0, targetPeaks[band] - sourcePeaks[band] - least) / BANDS;
     }

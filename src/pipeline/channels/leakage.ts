@@ -64,7 +64,12 @@ export class Leakage {
         const excess = isDoubtful ? Math.max(0, inward + outward + ROUND_TRIP_LOSS) : 0;
         path.predict(expected, LEAK_MARGIN - excess);
       }
-      return ownFrames(blocks[target], expected, channel.peak - FAINT_RANGE, Math.max(channel.peak - CLEAR_RANGE, channels[this.loudest].peak - CHANNEL_RANGE));
+      return ownFrames(
+        blocks[target],
+        expected,
+        channel.peak - FAINT_RANGE,
+        Math.max(channel.peak - CLEAR_RANGE, channels[this.loudest].peak - CHANNEL_RANGE),
+      );
     });
   }
 }

@@ -1,9 +1,9 @@
-import { Flags, GATE_LOOK_AHEAD, Gate } from "./gate.ts";
 import { BANDS, BandLevels } from './band-levels.ts';
+import { GATE_LOOK_AHEAD, Gate } from './gate.ts';
 import { BLOCK_SECONDS, ECHO_SECONDS, LEARNING_SECONDS, Leakage } from './leakage.ts';
 
 /** Once the others have been quiet for this many seconds, the loudest channel is left wholly to its detector. */
-const ALONE_SECONDS = 10;
+export const ALONE_SECONDS = 10;
 /** Seconds by which the spectrogram's frames come late. */
 const SPECTROGRAM_DELAY = 0.08;
 
@@ -17,7 +17,6 @@ export class OwnSound {
   readonly #gates: Gate[];
   readonly #blockFrames: number;
   readonly #aloneFrames: number;
-  readonly #alone = new Flags();
 
   constructor(channelCount: number, grid: { sampleRate: number; step: number }) {
     this.#bands = Array.from({ length: channelCount }, () => new BandLevels(grid));
@@ -37,19 +36,17 @@ export class OwnSound {
     while (this.#bands[0].levels.length > 0) this.#judgeBlock();
   }
 
-  /** As 0 or 1: each channel's own sound, and where only one channel is in use. Earlier frames are dropped. */
-  frames(from: number, to: number): { own: Float32Array[]; alone: Float32Array } {
-    return { own: this.#gates.map(({ flags }) => flags.read(from, to)), alone: this.#alone.read(from, to) };
+  /** Each channel's frames as 0 or 1. They must lie `OWN_SOUND_LOOK_AHEAD` behind the audio. Earlier ones are dropped. */
+  frames(from: number, to: number): Float32Array[] {
+    return this.#gates.map(({ flags }) => flags.read(from, to));
   }
 
   #judgeBlock(): void {
-    const own = this.#leakage.judge(this.#bands.map(({ levels }) => levels.take(this.#blockFrames * BANDS)));
-    for (const [channel, gate] of this.#gates.entries()) gate.push(own[channel]);
+    const first = this.#gates[0].flags.end;
+    const sounds = this.#leakage.judge(this.#bands.map(({ levels }) => levels.take(this.#blockFrames * BANDS)));
+    for (const [channel, gate] of this.#gates.entries()) gate.push(sounds[channel]);
     const { loudest } = this.#leakage;
-    const first = this.#alone.end;
-    const isAlone = this.#gates.every((gate, channel) => channel === loudest || gate.lastSound < first - this.#aloneFrames);
-    this.#alone.extend(own[0].length);
-    if (isAlone) for (const flags of [this.#alone, this.#gates[loudest].flags]) flags.raise(first, this.#alone.end);
+    const isQuiet = (gate: Gate, channel: number) => channel === loudest || gate.lastSound < first - this.#aloneFrames;
+    if (this.#gates.every(isQuiet)) this.#gates[loudest].flags.raise(first, first + sounds[0].length);
   }
 }
-
