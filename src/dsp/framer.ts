@@ -15,12 +15,15 @@ export interface SpectrogramOptions {
   hop: number;
 }
 
+/** The value that the signal has beyond an end of the recording, given the samples nearest to that end. */
+export type Outside = (edge: Float32Array) => number;
+
 /** Gets the address of a frame's first sample, and how many frames there are: whole groups, until the end. */
 export type BatchConsumer = (samples: number, frames: number) => void;
 
 /**
  * Gathers a stream of samples in a workspace until whole groups of frames can be read there. Frame j is centred on
- * sample (j + ½) · hop, the signal is zero outside the recording, and there are ceil(samples / hop) frames in all.
+ * sample (j + ½) · hop, and there are ceil(samples / hop) frames in all.
  */
 export class Framer {
   /** The most frames in a batch. */
@@ -29,9 +32,12 @@ export class Framer {
   readonly lookAheadSamples: number;
   readonly #workspace: Workspace;
   readonly #consume: BatchConsumer;
+  readonly #outside: Outside;
   readonly #hop: number;
   /** Where frame 0's window begins, in samples; usually before the recording does. */
   readonly #firstStart: number;
+  /** Samples of that window that lie before the recording. */
+  readonly #lead: number;
   /** Samples from a group's start to the end of its last window or hop. */
   readonly #groupSpan: number;
   readonly #capacity: number;
@@ -42,16 +48,24 @@ export class Framer {
   #next = 0;
   /** Samples received, less a hop for each frame given out. */
   #unframed = 0;
+  #isLeadFilled = false;
 
-  constructor(workspace: Workspace, { windowLength, hop }: SpectrogramOptions, consume: BatchConsumer) {
+  constructor(
+    workspace: Workspace,
+    { windowLength, hop }: SpectrogramOptions,
+    consume: BatchConsumer,
+    outside: Outside = () => 0,
+  ) {
     if (!(Number.isInteger(windowLength) && windowLength > 1 && windowLength <= FFT_SIZE)) {
       throw new RangeError(`The window must be 2 to ${FFT_SIZE} samples long, not ${windowLength}.`);
     }
     if (!(Number.isInteger(hop) && hop > 0)) throw new RangeError(`The hop must be a count of samples, not ${hop}.`);
     this.#workspace = workspace;
     this.#consume = consume;
+    this.#outside = outside;
     this.#hop = hop;
     this.#firstStart = Math.floor(hop / 2) - Math.floor(windowLength / 2);
+    this.#lead = Math.max(0, -this.#firstStart);
     this.#groupSpan = (GROUP_FRAMES - 1) * hop + Math.max(windowLength, hop - this.#firstStart);
     this.lookAheadSamples = this.#firstStart + this.#groupSpan - hop;
     this.batchFrames = GROUP_FRAMES * Math.min(MAX_BATCH_GROUPS, Math.ceil(BATCH_SAMPLES / (GROUP_FRAMES * hop)));
@@ -75,14 +89,24 @@ export class Framer {
 
   /** Gives out the remaining frames. The next `push` starts a new recording. */
   flush(): void {
+    this.#fillLead();
+    const after = this.#outside(this.#makeRoom().subarray(this.#filled - this.#lead, this.#filled));
     while (this.#unframed > 0) {
-      this.#makeRoom().fill(0, this.#filled, this.#next + this.#groupSpan);
+      this.#makeRoom().fill(after, this.#filled, this.#next + this.#groupSpan);
       this.#give(Math.min(GROUP_FRAMES, Math.ceil(this.#unframed / this.#hop)));
     }
     this.#rewind();
   }
 
+  #fillLead(): void {
+    if (this.#isLeadFilled) return;
+    const buffer = this.#makeRoom();
+    buffer.fill(this.#outside(buffer.subarray(this.#lead, Math.min(2 * this.#lead, this.#filled))), 0, this.#lead);
+    this.#isLeadFilled = true;
+  }
+
   #give(frames: number): void {
+    this.#fillLead();
     this.#consume(this.#address + this.#next * 4, frames);
     this.#next += frames * this.#hop;
     this.#unframed -= frames * this.#hop;
@@ -100,8 +124,8 @@ export class Framer {
   }
 
   #rewind(): void {
-    this.#makeRoom().fill(0, 0, FFT_SIZE);
-    this.#filled = Math.max(0, -this.#firstStart);
+    this.#isLeadFilled = false;
+    this.#filled = this.#lead;
     this.#next = Math.max(0, this.#firstStart);
     this.#unframed = 0;
   }

@@ -20,9 +20,8 @@ class Engine {
     const workspace = new Workspace();
     this.#model = model;
     this.#scores = new Scores(model);
-    this.#features = new FeatureStream(workspace, (frames, count) =>
-      this.#scores.addLogits(this.#network.add(frames, count)),
-    );
+    const score = (frames: number, count: number) => this.#scores.addLogits(this.#network.add(frames, count));
+    this.#features = new FeatureStream(workspace, score, dominantOffset);
     this.#network = new Network(workspace, model.layers, this.#features.batchFrames);
   }
 
@@ -41,6 +40,16 @@ class Engine {
     this.#scores = new Scores(this.#model);
     return frames;
   }
+}
+
+/**
+ * The samples' DC offset where it outweighs their sound, and otherwise 0. No band hears an offset, but the step from
+ * one to zeros outside the recording would be a click that sets the level for 3 s.
+ */
+function dominantOffset(edge: Float32Array): number {
+  const sum = edge.reduce((total, sample) => total + sample, 0);
+  const energy = edge.reduce((total, sample) => total + sample * sample, 0);
+  return 2 * sum * sum > energy * edge.length ? sum / edge.length : 0;
 }
 
 /** Makes detectors that run this model. Each holds an engine from its first `push` until its `flush`. */

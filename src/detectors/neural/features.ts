@@ -1,4 +1,4 @@
-import { FFT_SIZE, Framer } from '../../dsp/framer.ts';
+import { FFT_SIZE, Framer, type Outside } from '../../dsp/framer.ts';
 import { type Kernels, Workspace } from '../../kernels/workspace.ts';
 import { BANDS, designBands } from './bands.ts';
 
@@ -41,13 +41,14 @@ export class FeatureStream {
   readonly #features: number;
   readonly #output: number;
 
-  constructor(workspace: Workspace, consume: FrameConsumer) {
+  /** The signal is zero outside the recording, unless `outside` says otherwise. */
+  constructor(workspace: Workspace, consume: FrameConsumer, outside?: Outside) {
     const { kernels } = workspace;
     this.#kernels = kernels;
     this.#consume = consume;
-    this.#framer = new Framer(workspace, { windowLength: FFT_SIZE, hop: HOP }, (samples, frames) =>
-      this.#giveUpTo(kernels.pushFeatures(this.#features, samples, frames, this.#output)),
-    );
+    const transform = (samples: number, frames: number) =>
+      this.#giveUpTo(kernels.pushFeatures(this.#features, samples, frames, this.#output));
+    this.#framer = new Framer(workspace, { windowLength: FFT_SIZE, hop: HOP }, transform, outside);
     this.batchFrames = this.#framer.batchFrames;
     const spectra = kernels.createSpectra(FFT_SIZE, HOP);
     const bands = storeBandTable(workspace);

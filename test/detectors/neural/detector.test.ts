@@ -7,7 +7,8 @@ import { babble, largestGap } from './fixtures.ts';
 import { randomModel, textbookScores } from './textbook-network.ts';
 
 const SECOND = 16_000;
-const CLIP = babble(6 * SECOND + 401);
+/** Differenced, so that it has no DC offset. */
+const CLIP = babble(6 * SECOND + 401).map((sample, n, all) => sample - (all[n - 1] ?? sample));
 
 const MODELS = {
   'three taps throughout': randomModel(
@@ -90,6 +91,12 @@ describe.each(Object.entries(MODELS))('a random model with %s', (_, model) => {
       }),
       { seed: 1, numRuns: 8 },
     );
+  });
+
+  test('is not disturbed by a DC offset far louder than the sound, at either end', () => {
+    const shifted = CLIP.map((sample) => 0.01 * sample + 0.2);
+    expect(gap(run(create(), shifted), run(create(), CLIP))).toBeLessThan(0.02);
+    expect(gap(run(create(), shifted, [7]), run(create(), shifted))).toBe(0);
   });
 
   test('gives each frame within its stated look-ahead, which is no longer than needed', () => {
