@@ -31,5 +31,5 @@ export async function enrollSpeakers(
       voices.set(name, await learnRecording(voices.get(name) ?? newVoice(name, settings), recording, settings));
     }
   }
-  return encodeBases(completeEnrolment(settings, [...voices.values()]));
+  return encodeBases(await completeEnrolment(settings, [...voices.values()]));
 }

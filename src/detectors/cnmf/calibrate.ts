@@ -15,11 +15,11 @@ const WINDOWS = 32;
 const SNIPPETS_A_WINDOW = framesIn(WINDOW_SECONDS, STEP) / SNIPPET_FRAMES;
 
 /** Sorts the voices, and sets the threshold of each method that has enough of them. */
-export function completeEnrolment(
+export async function completeEnrolment(
   settings: EnrolmentSettings,
   unsorted: readonly Voice[],
   onProgress?: (fraction: number) => void,
-): Enrolment {
+): Promise<Enrolment> {
   const voices = unsorted.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const methods = CNMF_METHODS.filter((method) => voices.length >= SPEAKERS_NEEDED[method]);
   if (methods.length === 0) return { settings, voices, calibrations: {} };
@@ -29,18 +29,21 @@ export function completeEnrolment(
   const order = random.shuffled(voices);
   const drawWindow = ({ snippets }: Voice) =>
     Array.from({ length: SNIPPETS_A_WINDOW }, () => unpackSnippet(random.pick(snippets.kept))).flat();
-  const measured = Array.from({ length: WINDOWS }, (_, index) => {
+  const single: number[][][] = [];
+  const mixed: number[][][] = [];
+  for (let index = 0; index < WINDOWS; index++) {
     onProgress?.(index / WINDOWS);
     const talker = order[index % order.length];
     const [alone, other] = [talker, random.pick(voices.filter((voice) => voice !== talker))].map(drawWindow);
-    return [alone, mixSpectra(alone, other)].map((spectra) => speakers.measure(spectra));
-  });
+    single.push(speakers.measure(alone));
+    mixed.push(speakers.measure(mixSpectra(alone, other)));
+    // With many speakers this takes seconds, in which Ctrl-C must still be heard.
+    await new Promise((resolve) => setTimeout(resolve));
+  }
 
   const calibrations = methods.map((method) => {
-    const [single, mixed] = [0, 1].map((kind) =>
-      measured.map((pair) => mean(pair[kind].map((row) => row[COLUMN_OF[method]]))),
-    );
-    return [method, calibrate(single, mixed)];
+    const featureOf = (rows: number[][]) => mean(rows.map((row) => row[COLUMN_OF[method]]));
+    return [method, calibrate(single.map(featureOf), mixed.map(featureOf))];
   });
   return { settings, voices, calibrations: Object.fromEntries(calibrations) };
 }

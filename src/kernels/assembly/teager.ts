@@ -20,19 +20,10 @@ export function separable(energy: v128, squaredSine: v128): v128 {
   return v128.and(f32x4.gt(energy, zero), f32x4.gt(squaredSine, zero));
 }
 
-/** π, and Abramowitz and Stegun's 4.4.46 from the highest power down. Loading beats rebuilding constants in a loop. */
-const ARCCOS = memory.data<f32>([
-  Mathf.PI,
-  -0.0012624911,
-  0.0066700901,
-  -0.0170881256,
-  0.030891881,
-  -0.0501743046,
-  0.0889789874,
-  -0.2145988016,
-  1.570796305,
-]);
+/** π, and Abramowitz and Stegun's 4.4.45 from the highest power down. Loading beats rebuilding constants in a loop. */
+const ARCCOS = memory.data<f32>([Mathf.PI, -0.0187293, 0.074261, -0.2121144, 1.5707288]);
 
+/** Good to 7e-5, which is 0.1 Hz at a rate of 8 kHz. */
 // @inline
 export function arccos(cosine: v128, one: v128): v128 {
   const x = f32x4.abs(cosine);
@@ -40,10 +31,6 @@ export function arccos(cosine: v128, one: v128): v128 {
   series = f32x4.add(f32x4.mul(series, x), v128.load32_splat(ARCCOS, 8));
   series = f32x4.add(f32x4.mul(series, x), v128.load32_splat(ARCCOS, 12));
   series = f32x4.add(f32x4.mul(series, x), v128.load32_splat(ARCCOS, 16));
-  series = f32x4.add(f32x4.mul(series, x), v128.load32_splat(ARCCOS, 20));
-  series = f32x4.add(f32x4.mul(series, x), v128.load32_splat(ARCCOS, 24));
-  series = f32x4.add(f32x4.mul(series, x), v128.load32_splat(ARCCOS, 28));
-  series = f32x4.add(f32x4.mul(series, x), v128.load32_splat(ARCCOS, 32));
   const acute = f32x4.mul(series, f32x4.sqrt(f32x4.sub(one, x)));
   return f32x4.abs(f32x4.sub(v128.and(v128.load32_splat(ARCCOS), i32x4.shr_s(cosine, 31)), acute));
 }
