@@ -15,6 +15,9 @@ export interface Grouping {
 /** Groups files by a column of the manifest; by default, the only one beside `file`. */
 export function groupFiles(files: readonly string[], manifest: Manifest, groupBy?: string): Grouping {
   const column = findColumn(manifest, groupBy);
+  // Letters that were lost in decoding could make two names into one.
+  const garbled = manifest.rows.find(({ file, cells }) => (file + cells[column]).includes('\ufffd'));
+  if (garbled) throw new InputError(manifest.name, `line ${garbled.line}: not UTF-8; save the manifest as "CSV UTF-8"`);
   const spellings = new Map(manifest.rows.map(({ cells }) => [fold(cells[column]), cells[column]] as const).reverse());
   const groupOf = (row: ManifestRow) => spellings.get(fold(row.cells[column])) ?? '';
 

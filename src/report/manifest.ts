@@ -25,8 +25,8 @@ interface Row {
   cells: string[];
 }
 
-/** Makes text equal that differs only in letter case, spacing or how its accents are encoded. */
-export const fold = (text: string): string => text.normalize().toLowerCase().replace(/\s+/g, ' ');
+/** Makes text equal that differs only in letter case, spacing, width or how its accents are encoded. */
+export const fold = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\s+/g, ' ');
 
 const isFileColumn = (name: string): boolean => fold(name) === 'file';
 

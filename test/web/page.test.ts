@@ -1,0 +1,178 @@
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startApp } from '../../bench/page/app.ts';
+import { launchChromium } from '../../bench/page/chromium.ts';
+import { readMono } from '../../src/audio/read.ts';
+import { encodeWav } from '../../src/audio/wav-writer.ts';
+import { concatenate } from '../../src/dsp/arrays.ts';
+import { FORMAT_NAMES, formatResult } from '../../src/formats/registry.ts';
+import { totalSeconds, union } from '../../src/timeline/spans.ts';
+import { exportsOf } from '../report/results.ts';
+import { describeWithProgram, overtalk, scratchFolder } from '../support/command.ts';
+import { describeInChromium, download, scrollsSideways, visit } from './browser.ts';
+
+const SAMPLE = resolve(import.meta.dirname, '../../sample/conversation');
+const RATE = 16000;
+const POLL = { timeout: 60_000 };
+
+describeInChromium('the page in Chromium', () => {
+  const folder = scratchFolder();
+  const at = (name) => join(folder, name);
+  let app: Awaited<ReturnType<typeof startApp>>;
+  let browser: Awaited<ReturnType<typeof launchChromium>>;
+  let samples: Float32Array;
+
+  beforeAll(async () => {
+    samples = await readMono(`${SAMPLE}.opus`, RATE);
+    writeFileSync(at('talk.wav'), encodeWav({ sampleRate: RATE, samples }));
+    // One voice, and then the sample's first overlap.
+    writeFileSync(at('microphone.wav'), encodeWav({ sampleRate: RATE, samples: samples.slice(7 * RATE, 13 * RATE) }));
+    app = await startApp();
+    browser = await launchChromium([
+      '--use-fake-device-for-media-stream',
+      `--use-file-for-fake-audio-capture=${at('microphone.wav')}`,
+    ]);
+  });
+  afterAll(async () => {
+    await browser?.close();
+    app?.stop();
+  });
+
+  const detect = (...args) => JSON.parse(overtalk(['detect', ...args, '--format', 'json'], { cwd: folder }).stdout);
+  const button = (page, name) => page.getByRole('button', { name, exact: true });
+  const choose = (page, names) => page.locator('input[multiple]').setInputFiles(names.map(at));
+  const playhead = async (page) =>
+    (await page.getByRole('timer').textContent()).split(':').reduce((total, part) => 60 * total + Number(part), 0);
+
+  async function exported(page, format, name = 'Download') {
+    await page.getByLabel('Format').selectOption(format);
+    return (await download(button(page, name))).text;
+  }
+
+  test('gives what the command gives, in every format, at another threshold and by another method', async () => {
+    const page = await visit(browser, app.url);
+    await choose(page, ['talk.wav']);
+    const expected = detect('talk.wav');
+    expect(expected.segments.length).toBeGreaterThan(1);
+    for (const format of FORMAT_NAMES) expect(await exported(page, format)).toBe(formatResult(expected, format));
+    expect(await page.locator('.segments li').count()).toBe(expected.segments.length);
+
+    const share = await page.locator('.headline dd').first().textContent();
+    await page.getByLabel('Threshold').fill('0.1');
+    expect(await page.locator('.headline dd').first().textContent()).not.toBe(share);
+    expect(JSON.parse(await exported(page, 'json'))).toEqual(detect('talk.wav', '--threshold', '0.1'));
+
+    await page.getByLabel('Method').selectOption('pyknogram');
+    expect(JSON.parse(await exported(page, 'json'))).toEqual(detect('talk.wav', '--method', 'pyknogram'));
+    await page.getByLabel('Method').selectOption('cnmf-ratio');
+    await page.getByText('needs enrolled speakers').waitFor();
+  });
+
+  test('plays and steps through the sample by keyboard and by pointer, on a dark phone', async () => {
+    const page = await visit(browser, app.url, { viewport: { width: 360, height: 700 }, colorScheme: 'dark' });
+    const { segments, duration } = detect(`${SAMPLE}.opus`);
+    for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
+    await page.locator('.picture.spectrogram').waitFor();
+    expect(await scrollsSideways(page)).toBe(false);
+
+    for (const key of ['ArrowRight', 'ArrowRight', 'ArrowLeft']) await page.keyboard.press(key);
+    expect(await page.locator('.spoken').textContent()).toContain('Overlap 1 of');
+    // It plays through the overlap, and then stops by itself.
+    await button(page, 'Play').waitFor();
+    expect(await playhead(page)).toBeCloseTo(segments[0].end + 0.75, 0);
+
+    const { width } = await page.locator('.lanes').boundingBox();
+    const middle = (segments[1].start + segments[1].end) / 2;
+    await page.locator('.lanes').click({ position: { x: (width * middle) / duration, y: 50 } });
+    expect(await page.locator('.spoken').textContent()).toContain('Overlap 2 of');
+    await button(page, 'Pyknogram').click();
+    await page.locator('.picture.pyknogram').waitFor();
+  });
+
+  test('takes a dropped folder, names a bad file as text, and writes the report with groups and speakers', async () => {
+    mkdirSync(at('study'));
+    copyFileSync(at('talk.wav'), at('study/=talk.wav'));
+    copyFileSync(`${SAMPLE}.rttm`, at('study/=talk.rttm'));
+    writeFileSync(at('study/<img src=x>.mp3'), 'not audio');
+    writeFileSync(at('study/notes.txt'), 'passed over');
+    writeFileSync(at('study/manifest.csv'), 'File;Year\n=talk.wav;=2016\n');
+    const page = await visit(browser, app.url);
+    const devtools = await page.context().newCDPSession(page);
+    const data = { items: [], files: [at('study')], dragOperationsMask: 1 };
+    await page.getByText('Drop audio').waitFor();
+    await expect
+      .poll(async () => {
+        await devtools.send('Input.dispatchDragEvent', { type: 'dragEnter', x: 100, y: 100, data });
+        return page.locator('.drop-veil').count();
+      }, POLL)
+      .toBe(1);
+    for (const type of ['dragOver', 'drop'])
+      await devtools.send('Input.dispatchDragEvent', { type, x: 100, y: 100, data });
+
+    await page.getByText('study/<img src=x>.mp3: ').waitFor();
+    expect(await page.locator('.recordings li').count()).toBe(2);
+    expect(await page.locator('img').count()).toBe(0);
+    expect((await exported(page, 'summary', 'All in one')).trim().split('\n')).toHaveLength(3);
+
+    await page.getByLabel('Include audio clips').check();
+    const { text: html } = await download(button(page, 'Download report'));
+    expect(exportsOf(html)['groups.csv']).toContain("\n'=2016,1,");
+    expect(exportsOf(html)['speakers.csv']).toContain("\n'=talk.wav,");
+    expect(html).toContain('data:audio/wav');
+  });
+
+  test('shows progress on a long file, cancels it, and goes on to the next', async () => {
+    writeFileSync(at('long.wav'), encodeWav({ sampleRate: RATE, samples: concatenate(Array(40).fill(samples)) }));
+    const page = await visit(browser, app.url);
+    await choose(page, ['microphone.wav']);
+    // A slow method leaves time to cancel on any machine.
+    await page.getByLabel('Method').selectOption('pyknogram');
+    await choose(page, ['long.wav', 'talk.wav']);
+    await page.locator('.pending progress[value]').waitFor();
+    await button(page, 'Cancel').dispatchEvent('click');
+    await button(page, 'Try again').waitFor();
+    await expect.poll(() => page.locator('.recordings .heard').count(), POLL).toBe(2);
+    expect(await page.locator('.recordings .cancelled').textContent()).toContain('long.wav');
+  });
+
+  test('shows overlap from the microphone as it happens, and lets the microphone go', async () => {
+    const page = await visit(browser, app.url, { permissions: ['microphone'] });
+    await page.evaluate(() => {
+      const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+      navigator.mediaDevices.getUserMedia = async (wanted) => (window.opened = await open(wanted));
+    });
+    await button(page, 'Use the microphone').click();
+    await page.waitForFunction(() => document.querySelector('.lamp.speech'));
+    await page.waitForFunction(() => document.querySelector('.lamp.overlap'));
+    await button(page, 'Stop').click();
+    expect(await page.evaluate(() => window.opened.active)).toBe(false);
+  });
+
+  test('says so when the microphone is refused', async () => {
+    const page = await visit(browser, app.url, { permissions: [] });
+    await button(page, 'Use the microphone').click();
+    await page.getByText('did not allow the microphone').waitFor();
+  });
+
+  describeWithProgram('ffmpeg', 'with other encodings', () => {
+    const ffmpeg = (...args) => execFileSync('ffmpeg', ['-v', 'error', ...args], { cwd: folder });
+
+    test('finds the overlaps that the command finds, and seeks in a video', async () => {
+      const names = ['talk.mp4', 'talk.mp3', 'talk.flac', 'talk.ogg', 'talk.webm'];
+      ffmpeg('-i', 'talk.wav', '-f', 'lavfi', '-i', 'color=size=16x16:rate=1:duration=28', ...names);
+      const page = await visit(browser, app.url);
+      await choose(page, names);
+      const parseLines = (text) => text.trim().split('\n').map(JSON.parse);
+      const inPage = parseLines(await exported(page, 'json', 'All in one'));
+      const inTerminal = parseLines(overtalk(['detect', ...names, '--format', 'json'], { cwd: folder }).stdout);
+      for (const [index, { segments, overlapSeconds }] of inTerminal.entries()) {
+        expect(inPage[index].overlapSeconds, names[index]).toBeCloseTo(overlapSeconds, 0);
+        expect(totalSeconds(union([...segments, ...inPage[index].segments])) - overlapSeconds).toBeLessThan(0.2);
+      }
+      await page.locator('.segments li button').last().click();
+      await expect.poll(() => playhead(page), POLL).toBeGreaterThan(inPage[0].segments.at(-1).start);
+    });
+  });
+});
