@@ -6,8 +6,8 @@ export const PANEL_CHANNELS: usize = 8;
 export const PANEL_BYTES: usize = 32;
 
 /**
- * Multiplies `planes` matrices, `planeBytes` apart, each by its own weights. A row is `depth` values, an even count, at
- * the offset that `rowOffsets` gives, so rows may overlap as a convolution's patches do. The weights are laid out
+ * Multiplies `planes` matrices, `planeBytes` apart, each by its own weights. A row is `depth` values, a multiple of 4,
+ * at the offset that `rowOffsets` gives, so rows may overlap as a convolution's patches do. The weights are laid out
  * [plane][panel] and the sums [plane][row][channel].
  */
 export function multiplyPlanes(
@@ -84,15 +84,22 @@ function multiplyFourRows(
   storeSums(sums + 3 * rowBytes, dLow, dHigh);
 }
 
+/** Takes two pairs a turn, so that no addition waits for the one before. */
 // @inline
 function multiplyRow(row: usize, weights: usize, end: usize, sums: usize): void {
   let low = i32x4.splat(0),
     high = low;
-  for (; weights < end; weights += PANEL_BYTES, row += 4) {
-    const pair = v128.load32_splat(row);
-    low = addProducts(low, pair, v128.load(weights));
-    high = addProducts(high, pair, v128.load(weights, 16));
-  }
+  do {
+    const first = v128.load32_splat(row),
+      second = v128.load32_splat(row + 4);
+    low = i32x4.add(low, addProducts(i32x4.dot_i16x8_s(first, v128.load(weights)), second, v128.load(weights, 32)));
+    high = i32x4.add(
+      high,
+      addProducts(i32x4.dot_i16x8_s(first, v128.load(weights, 16)), second, v128.load(weights, 48)),
+    );
+    row += 8;
+    weights += 2 * PANEL_BYTES;
+  } while (weights < end);
   storeSums(sums, low, high);
 }
 
