@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openAudio } from '../../src/audio/open.ts';
 import { resample } from '../../src/audio/resampler.ts';
 import { encodeWav } from '../../src/audio/wav-writer.ts';
@@ -102,9 +102,12 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
 
     it('answers seeded damage with audio or an InputError, and prints nothing', async () => {
       const print = vi.spyOn(console, 'error');
+      // What is no longer recognised would go to ffmpeg, which is slow to start and not ours to fuzz.
+      vi.stubEnv('PATH', folder);
+      onTestFinished(() => void vi.unstubAllEnvs());
       const random = new Random(NAMES.indexOf(name));
       const original = bytesOf(name).subarray(0, 20000);
-      for (let run = 0; run < Number(process.env.FUZZ_RUNS ?? 25); run++) {
+      for (let run = 0; run < 40; run++) {
         const bytes = Buffer.from(original.subarray(0, 1 + random.logUniform(40, 40000)));
         for (let count = random.logUniform(1, 30); count > 0; count--) {
           bytes[Math.floor(random.logUniform(4, bytes.length))] = random.pick([0, 255, random.below(256)]);
