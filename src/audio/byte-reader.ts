@@ -20,8 +20,13 @@ export function blobSource(blob: Blob): ByteSource {
   return {
     blob,
     size: blob.size,
-    read: async (position, target) =>
-      copy(new Uint8Array(await blob.slice(position, position + target.length).arrayBuffer()), target),
+    async read(position, target) {
+      try {
+        return copy(new Uint8Array(await blob.slice(position, position + target.length).arrayBuffer()), target);
+      } catch (cause) {
+        throw new AudioFault('the file cannot be read; it may have been moved or changed', { cause });
+      }
+    },
   };
 }
 

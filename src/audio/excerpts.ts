@@ -15,10 +15,17 @@ export function frameCountOf({ start, end }: Span, sampleRate: number): number {
   return Math.round(end * sampleRate) - Math.round(start * sampleRate);
 }
 
-/** Reads sorted, disjoint spans in one pass, and closes `audio`. A span past the end comes out short, or not at all. */
-export async function* readExcerpts(audio: AudioStream, spans: readonly Span[]): AsyncGenerator<ExcerptPart> {
+/**
+ * Reads sorted, disjoint spans in one pass, and closes `audio`, which was opened at `audioStart` seconds. A span past
+ * the end comes out short, or not at all.
+ */
+export async function* readExcerpts(
+  audio: AudioStream,
+  spans: readonly Span[],
+  audioStart = 0,
+): AsyncGenerator<ExcerptPart> {
   let index = 0;
-  let position = 0;
+  let position = Math.round(audioStart * audio.sampleRate);
   for await (const block of audio.blocks()) {
     const blockEnd = position + block[0].length;
     for (; index < spans.length; index++) {

@@ -57,7 +57,8 @@ function isSamples(input: AudioInput): input is Samples {
 async function openSource(input: Exclude<AudioInput, Samples>): Promise<ByteSource> {
   if (typeof input === 'string') return openFile(input);
   if (input instanceof Uint8Array) return memorySource(input);
+  if (input instanceof ArrayBuffer) return memorySource(new Uint8Array(input));
   if (input instanceof Blob) return blobSource(input);
   if (input?.[Symbol.asyncIterator]) return streamSource(input);
-  throw new UsageError('audio must be a path, a Blob, a Uint8Array, a stream of bytes or { samples, sampleRate }');
+  throw new UsageError('audio must be a path, a Blob, bytes, a stream of bytes or { samples, sampleRate }');
 }

@@ -52,6 +52,7 @@ class PolyphaseFilter {
   readonly #up: number;
   readonly #down: number;
   readonly #rows: number;
+  readonly #block: number;
   readonly #workspace = new Workspace();
   readonly #filters: number;
   readonly #input: Float32Array;
@@ -64,6 +65,8 @@ class PolyphaseFilter {
     this.#up = up;
     this.#down = down;
     this.#rows = Math.min(up, MAX_PHASES);
+    // The kernel is quickest on four periods at a time.
+    this.#block = BLOCK - (BLOCK % (4 * down)) || BLOCK;
     const cutoff = Math.min(1, up / down);
     this.reach = 2 * Math.ceil(ZERO_CROSSINGS / cutoff / 2);
     const filters = designFilters(cutoff, this.reach, this.#rows);
@@ -81,8 +84,8 @@ class PolyphaseFilter {
 
   push(samples: Float32Array): Float32Array {
     const result = new Float32Array(this.#outputsFrom(this.#held + samples.length));
-    for (let read = 0, written = 0; read < samples.length; read += BLOCK) {
-      const block = samples.subarray(read, read + BLOCK);
+    for (let read = 0, written = 0; read < samples.length; read += this.#block) {
+      const block = samples.subarray(read, read + this.#block);
       this.#input.set(block, this.#held);
       this.#held += block.length;
       const count = this.#outputsFrom(this.#held);

@@ -1,12 +1,9 @@
 import { openOther } from '#platform';
 import { type ByteReader, hasText } from './byte-reader.ts';
 import { skipId3Tags } from './formats/id3.ts';
-import { findFrame } from './formats/mpeg-frames.ts';
+import { findFirstFrame } from './formats/mpeg-frames.ts';
 import { isWav, openWav } from './formats/wav.ts';
 import { AudioFault, type Track } from './track.ts';
-
-/** How far into a file that begins with padding, or in the middle of a frame, an MP3 frame is looked for. */
-const MP3_SEARCH_BYTES = 1 << 14;
 
 /** Picks the decoder by the first bytes. Each but WAV's loads on first use. */
 export async function openByContent(reader: ByteReader, preferredRate?: number): Promise<Track> {
@@ -27,13 +24,13 @@ async function openBuiltIn(reader: ByteReader, preferredRate?: number): Promise<
   if (hasText(head, 0, '\x1a\x45\xdf\xa3')) return (await import('./formats/webm.ts')).openWebm(reader, preferredRate);
 
   if (isOtherContainer(head)) return undefined;
-  const frame = await findFrame(reader, reader.position + MP3_SEARCH_BYTES);
+  const frame = await findFirstFrame(reader);
   return frame && (await import('./formats/mp3.ts')).openMp3(reader, frame);
 }
 
-/** These may hold MP3 frames between other data. MPEG transport streams begin with G, or have it after a time stamp. */
+/** Whether this is a container that can hold a long run of MP3 frames among other data. */
 function isOtherContainer(head: Uint8Array): boolean {
-  const atStart = ['RIFF', 'riff', 'FORM', 'caff', 'FLV', 'nut/', 'G', '\0\0\x01', '\x30\x26\xb2\x75'];
-  const atoms = ['ftyp', 'moov', 'mdat', 'wide', 'free', 'G'];
+  const atStart = ['RIFF', 'riff', 'FORM', 'caff', '\0\0\x01\xba'];
+  const atoms = ['ftyp', 'moov', 'mdat', 'wide', 'free'];
   return atStart.some((magic) => hasText(head, 0, magic)) || atoms.some((magic) => hasText(head, 4, magic));
 }

@@ -41,6 +41,7 @@ export class TrackStream implements AudioStream {
         const next = await decoded.next();
         if (next.done) {
           this.truncated = next.value;
+          if (this.truncated && cursor === 0) throw new AudioFault('the audio is damaged, or cut off at its start');
           break;
         }
         const { position, channels } = next.value;

@@ -6,7 +6,7 @@ export interface Samples {
 }
 
 /** A path (in Node), an encoded recording, or samples. */
-export type AudioInput = string | Blob | Uint8Array | AsyncIterable<Uint8Array> | Samples;
+export type AudioInput = string | Blob | Uint8Array | ArrayBuffer | AsyncIterable<Uint8Array> | Samples;
 
 /** Ways to store a sample, under ffmpeg's names. */
 export const PCM_ENCODINGS = ['u8', 's16le', 's24le', 's32le', 'f32le', 'f64le', 'mulaw', 'alaw'] as const;

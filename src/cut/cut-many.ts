@@ -1,13 +1,15 @@
 import { rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { mapOnCores } from '../corpus/cores.ts';
 import { type CorpusOptions, detectMany } from '../corpus/detect-many.ts';
+import { MIN_PIECE_SECONDS } from '../corpus/pieces.ts';
 import type { DetectionSettings } from '../corpus/task.ts';
 import { InputError } from '../errors.ts';
 import { refuseToOverwrite } from '../io/atomic.ts';
 import type { OverlapResult, Span } from '../timeline/types.ts';
 import type { Destination } from './destination.ts';
 import { Drafts } from './drafts.ts';
-import { type CutTask, runCut } from './task.ts';
+import { type CutOutcome, type CutTask, runCut, splitTask } from './task.ts';
 import { type CutOptions, usableSpans } from './usable.ts';
 
 /** Recordings that are heard before their clips are written, which bounds both memory and what a kill can lose. */
@@ -20,6 +22,8 @@ export interface CutRecording {
   readonly spans: readonly Span[];
 }
 
+type PlannedRecording = CutRecording & Pick<CutTask, 'files'>;
+
 /** Cuts files on all cores. A recording's files appear together or not at all, and a bad one costs the others nothing. */
 export async function* cutMany(
   paths: readonly string[],
@@ -27,6 +31,7 @@ export async function* cutMany(
   settings: DetectionSettings,
   options: CutManyOptions,
 ): AsyncGenerator<CutRecording | InputError> {
+  const { jobs = availableParallelism() } = options;
   const drafts = new Drafts(destination.folder);
   const finish = () => {
     drafts.discard();
@@ -39,33 +44,30 @@ export async function* cutMany(
       // Listening and writing each count as half of a batch.
       const advance = (halves: number) => options.onProgress?.((first + (halves * batch.length) / 2) / paths.length);
 
-      const heard: (CutRecording & { task: CutTask })[] = [];
-      for await (const result of detectMany(batch, settings, { jobs: options.jobs, onProgress: advance })) {
+      const planned: PlannedRecording[] = [];
+      for await (const result of detectMany(batch, settings, { jobs, onProgress: advance })) {
         if ('error' in result) {
           yield new InputError(result.file, result.error);
           continue;
         }
         const spans = usableSpans(result, options);
         const files = destination.plan(result.file, spans).map((file) => ({ ...file, draft: drafts.newPath() }));
-        heard.push({ result, spans, task: { path: result.file, files } });
+        planned.push({ result, spans, files });
       }
+      const outputs = planned.flatMap(({ files }) => files.map(({ name }) => name));
+      refuseToOverwrite(outputs, paths);
 
-      const tasks = heard.map(({ task }) => task);
-      refuseToOverwrite(
-        tasks.flatMap(({ files }) => files.map(({ name }) => name)),
-        paths,
-      );
       let done = 0;
-      for await (const failure of mapOnCores(tasks, { name: 'runCut', work: runCut }, options)) {
-        const { result, spans, task } = heard[done++];
-        advance(1 + done / tasks.length);
+      for await (const failure of writeDrafts(planned, jobs)) {
+        const { result, spans, files } = planned[done++];
+        advance(1 + done / planned.length);
         if (failure) {
-          for (const { draft } of task.files) rmSync(draft, { force: true });
+          for (const { draft } of files) rmSync(draft, { force: true });
           yield new InputError(failure.input, failure.reason);
           continue;
         }
-        for (const { draft, name } of task.files) drafts.publish(draft, name);
-        destination.record(task.path, task.files);
+        for (const { draft, name } of files) drafts.publish(draft, name);
+        destination.record(result.file, files);
         yield { result, spans };
       }
       destination.save();
@@ -73,5 +75,22 @@ export async function* cutMany(
   } finally {
     process.off('exit', finish);
     finish();
+  }
+}
+
+/** An outcome for each recording, in order. Where there are cores to spare, a long recording is written by several. */
+async function* writeDrafts(recordings: readonly PlannedRecording[], jobs: number): AsyncGenerator<CutOutcome> {
+  const tasks: CutTask[] = [];
+  for (const { result, files } of recordings) {
+    const count = Math.min(jobs / recordings.length, result.duration / MIN_PIECE_SECONDS, files.length);
+    tasks.push(...(await splitTask({ path: result.file, files }, Math.floor(count))));
+  }
+  let index = 0;
+  let failure: CutOutcome;
+  for await (const outcome of mapOnCores(tasks, { name: 'runCut', work: runCut }, { jobs })) {
+    failure ??= outcome;
+    if (tasks[index].path === tasks[++index]?.path) continue;
+    yield failure;
+    failure = undefined;
   }
 }

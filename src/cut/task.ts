@@ -29,12 +29,23 @@ export async function runCut(task: CutTask): Promise<CutOutcome> {
   }
 }
 
+/** Shares a recording's files among up to `count` tasks, if each can go straight to its own part. */
+export async function splitTask(task: CutTask, count: number): Promise<CutTask[]> {
+  if (count < 2) return [task];
+  const audio = await openAudio(task.path).catch(() => undefined);
+  await audio?.close();
+  if (!audio?.seekable) return [task];
+  const boundary = (index: number) => Math.round((index * task.files.length) / count);
+  return Array.from({ length: count }, (_, i) => ({ ...task, files: task.files.slice(boundary(i), boundary(i + 1)) }));
+}
+
 async function writeFiles({ path, files }: CutTask): Promise<void> {
-  const audio = await openAudio(path);
+  const spans = files.flatMap((file) => file.spans);
+  const start = spans[0]?.start;
+  const audio = await openAudio(path, { start });
   const { sampleRate, channelCount, bitDepth = 16 } = audio;
   const encoding: WavEncoding = bitDepth <= 16 ? 's16le' : bitDepth <= 24 ? 's24le' : 'f32le';
-  const spans = files.flatMap((file) => file.spans);
-  const parts = readExcerpts(audio, spans);
+  const parts = readExcerpts(audio, spans, start);
   let current = files[0];
   try {
     let part = await parts.next();

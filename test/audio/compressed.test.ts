@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { ByteReader, memorySource } from '../../src/audio/byte-reader.ts';
+import { findFirstFrame } from '../../src/audio/formats/mpeg-frames.ts';
 import { openAudio } from '../../src/audio/open.ts';
 import { resample } from '../../src/audio/resampler.ts';
 import { encodeWav } from '../../src/audio/wav-writer.ts';
@@ -124,6 +126,32 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
     const audio = await decode(Buffer.concat([bytesOf(name), bytesOf(name)]));
     expect(Math.abs(audio.length / RATE - 2 * SECONDS)).toBeLessThan(0.1);
     expect(audio.truncated).toBe(false);
+  });
+
+  it('keeps the times of an MP3 in which most frames are garbled', async () => {
+    const bytes = bytesOf('a.mp3');
+    const random = new Random(4);
+    const frameBytes = 384;
+    const frames = bytes.subarray(bytes.length % frameBytes);
+    for (let at = 2 * frameBytes; at < 0.8 * frames.length; at++)
+      if (at % frameBytes >= 4) frames[at] = random.below(256);
+    const audio = await decode(bytes);
+    expect(audio.length).toBe(SECONDS * RATE);
+    expect(largestDifference(from(audio.samples, 5.5 * RATE), from(whole['a.mp3'].samples, 5.5 * RATE))).toBeLessThan(
+      1e-5,
+    );
+  });
+
+  it('does not take quiet samples with no header for an MP3', async () => {
+    const random = new Random(5);
+    const hiss = () => Int16Array.from({ length: 30000 }, () => random.normal(0, 12)).buffer;
+    for (let run = 0; run < 30; run++)
+      expect(await findFirstFrame(new ByteReader(memorySource(new Uint8Array(hiss()))))).toBeUndefined();
+  });
+
+  it.each(['a.flac', 'a.opus', 'vorbis.ogg'])('refuses %s when only its header is left', async (name) => {
+    const bytes = bytesOf(name).fill(7, name === 'a.flac' ? 8300 : 4500);
+    await expect(decode(bytes)).rejects.toThrow('the audio is damaged');
   });
 
   it('refuses a rate that changes midway', async () => {

@@ -24,7 +24,7 @@ const silence = (sampleRate, channelCount) => ({ sampleRate, samples: Array(chan
 
 describe('openAudio', () => {
   it('reads a range from every kind of input, whatever its name', async () => {
-    for (const input of [file('wrong.mp3', wav), wav, new File([wav], 'a.ogg'), trickle(wav), signal]) {
+    for (const input of [file('wrong.mp3', wav), wav, wav.buffer, new File([wav], 'a.ogg'), trickle(wav), signal]) {
       const audio = await decode(input, { start: 1, end: 9.5 });
       expect(audio).toMatchObject({ sampleRate: 8000, length: 68000, duration: 8.5 });
       expect(largestDifference(audio.samples, from(signal.samples, 8000))).toBe(0);

@@ -44,14 +44,9 @@ export class PacketPlayer {
     return this.#held >= BLOCK_FRAMES;
   }
 
-  /** Whether packets are only counted so far. */
-  get skipping(): boolean {
-    return this.#decoder.lengthOf !== undefined && this.position < this.#decodeFrom;
-  }
-
   push(packet: Uint8Array): void {
-    if (this.skipping) {
-      this.position += this.#decoder.lengthOf?.(packet) ?? 0;
+    if (this.#decoder.lengthOf && this.position < this.#decodeFrom) {
+      this.position += this.#decoder.lengthOf(packet);
       return;
     }
     const channels = this.#decoder.decode(packet);

@@ -1,7 +1,7 @@
 import { type ByteReader, hasText, viewOf } from '../byte-reader.ts';
 import { createMpegDecoder } from '../codecs/mpeg.ts';
 import { formatChangeFault, type Track } from '../track.ts';
-import { countFrames, type FrameHeader, findFrame, isSameStream, parseFrameHeader } from './mpeg-frames.ts';
+import { countFrames, type FrameHeader, findNextFrame, isSameStream, parseFrameHeader } from './mpeg-frames.ts';
 
 /** Samples by which a layer III decoder lags. */
 const DECODER_DELAY = 529;
@@ -41,19 +41,22 @@ export async function openMp3(reader: ByteReader, first: FrameHeader): Promise<T
             if ((await reader.peek(header.bytes)).length < header.bytes) return true;
             continue;
           }
-          const next = await findFrame(reader);
+          const next = await findNextFrame(reader);
           if (!next) return frames < statedFrames;
           if (!isSameStream(first, next)) throw formatChangeFault((frames * length) / sampleRate);
           continue;
         }
         frames += count;
         if (frames > skippedFrames) {
+          const before = position;
           for (const pair of decoder.decode(reader.buffered.subarray(0, end))) {
             const kept = frames > statedFrames ? Infinity : Math.max(0, statedEnd - position);
             const channels = channelCount === 1 ? [mixDown(pair)] : pair;
             yield { position, channels: channels.map((samples) => samples.subarray(0, kept)) };
             position += pair[0].length;
           }
+          // mpg123 gives nothing for a frame that it cannot use, and that must not shift what follows.
+          if (position > before) position = frames * length - delay;
         }
         reader.skip(end);
       }

@@ -19,6 +19,10 @@ const MPEG1_RATES = [44100, 48000, 32000];
 const HEADER_BYTES = 4;
 /** This many headers in a row, each where the one before says, are no accident. */
 const CONFIRMING_FRAMES = 4;
+/** Quiet PCM is full of bytes that look like headers, so a search through unknown bytes asks for more. */
+const CONVINCING_FRAMES = 16;
+/** How far into a file that begins with padding, or in the middle of a frame, the first frame is looked for. */
+const SEARCH_BYTES = 1 << 14;
 
 export function parseFrameHeader(bytes: Uint8Array, at: number): FrameHeader | undefined {
   if (bytes[at] !== 0xff || bytes[at + 1] < 0xe0 || at + HEADER_BYTES > bytes.length) return undefined;
@@ -47,13 +51,13 @@ export function isSameStream(a: FrameHeader, b: FrameHeader): boolean {
   return a.layer === b.layer && a.sampleRate === b.sampleRate;
 }
 
-/** The header at the cursor, if more like it follow or the recording ends first. */
-async function confirmedHeader(reader: ByteReader): Promise<FrameHeader | undefined> {
+/** The header at the cursor, if it begins `count` like it in a row, or, with `mayEnd`, the rest of the recording. */
+async function confirmedHeader(reader: ByteReader, count: number, mayEnd: boolean): Promise<FrameHeader | undefined> {
   const first = parseFrameHeader(await reader.peek(HEADER_BYTES), 0);
   if (!first) return undefined;
-  for (let count = 1, at = first.bytes; count < CONFIRMING_FRAMES; count++) {
+  for (let seen = 1, at = first.bytes; seen < count; seen++) {
     const bytes = await reader.peek(at + HEADER_BYTES);
-    if (bytes.length < at + HEADER_BYTES) return count > 1 || bytes.length === at ? first : undefined;
+    if (bytes.length < at + HEADER_BYTES) return mayEnd && (seen > 1 || bytes.length === at) ? first : undefined;
     const next = parseFrameHeader(bytes, at);
     if (!next || !isSameStream(first, next)) return undefined;
     at += next.bytes;
@@ -61,19 +65,34 @@ async function confirmedHeader(reader: ByteReader): Promise<FrameHeader | undefi
   return first;
 }
 
-/** Moves over tags and damage to the next frame, if one begins before byte `limit`. */
-export async function findFrame(reader: ByteReader, limit = Infinity): Promise<FrameHeader | undefined> {
-  while (reader.position < limit) {
-    await skipId3Tags(reader);
-    const header = await confirmedHeader(reader);
-    if (header) return header;
-    const bytes = reader.buffered;
-    if (bytes.length === 0) break;
-    let next = 1;
-    while (next < bytes.length && bytes[next] !== 0xff && bytes[next] !== 0x49) next++;
-    reader.skip(next);
+/** Moves to the first frame, if these bytes are MPEG audio. */
+export async function findFirstFrame(reader: ByteReader): Promise<FrameHeader | undefined> {
+  const limit = reader.position + SEARCH_BYTES;
+  let header = await confirmedHeader(reader, CONFIRMING_FRAMES, true);
+  while (!header && reader.position < limit && skipToCandidate(reader)) {
+    header = await confirmedHeader(reader, CONVINCING_FRAMES, false);
   }
+  return header;
+}
+
+/** Moves over tags and damage to the next frame. */
+export async function findNextFrame(reader: ByteReader): Promise<FrameHeader | undefined> {
+  do {
+    await skipId3Tags(reader);
+    const header = await confirmedHeader(reader, CONFIRMING_FRAMES, true);
+    if (header) return header;
+  } while (skipToCandidate(reader));
   return undefined;
+}
+
+/** Moves on to where a frame or an ID3 tag could begin. Returns false at the end of the recording. */
+function skipToCandidate(reader: ByteReader): boolean {
+  const bytes = reader.buffered;
+  if (bytes.length === 0) return false;
+  let next = 1;
+  while (next < bytes.length && bytes[next] !== 0xff && bytes[next] !== 0x49) next++;
+  reader.skip(next);
+  return true;
 }
 
 /** The whole frames like `stream` that the buffer starts with, up to `maxCount` of them. */

@@ -19,8 +19,8 @@ export const MAX_PAGE_BYTES = HEADER_BYTES + 255 + 255 * 255;
 /** Only tags with pictures are longer, and those are not read. */
 const MAX_PACKET_PAGES = 64;
 
-/** The next intact page. Without `verify`, a page at the cursor is trusted, which is quicker. */
-export async function readPage(reader: ByteReader, verify = true): Promise<Page | undefined> {
+/** The next intact page. */
+export async function readPage(reader: ByteReader): Promise<Page | undefined> {
   for (;;) {
     let bytes = reader.buffered;
     let size = sizeOfPage(bytes);
@@ -32,7 +32,7 @@ export async function readPage(reader: ByteReader, verify = true): Promise<Page 
     if (bytes.length < HEADER_BYTES) return undefined;
     const view = viewOf(bytes);
     const whole = size > 0 && size <= bytes.length;
-    if (whole && (!verify || checksumOf(bytes.subarray(0, size)) === view.getInt32(CHECKSUM_AT, true))) {
+    if (whole && checksumOf(bytes.subarray(0, size)) === view.getInt32(CHECKSUM_AT, true)) {
       reader.skip(size);
       const bodyAt = HEADER_BYTES + bytes[26];
       return {
@@ -46,7 +46,6 @@ export async function readPage(reader: ByteReader, verify = true): Promise<Page 
         body: bytes.subarray(bodyAt, size),
       };
     }
-    verify = true;
     reader.skip(1);
     await reader.skipTo('O'.charCodeAt(0));
   }

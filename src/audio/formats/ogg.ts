@@ -11,6 +11,8 @@ const MAPPINGS: { codec: PacketCodec; magic: string; offset: number; headerCount
   { codec: 'flac', magic: '\x7fFLAC', offset: 9, headerCount: 1 },
 ];
 
+const DAMAGED = 'the Ogg header is damaged or cut short';
+
 /** One logical stream. A file may chain several, one after another. */
 interface Link {
   serial: number;
@@ -25,7 +27,9 @@ interface Link {
 /** The first Opus, Vorbis or FLAC stream, and those chained after it. Returns nothing if there is none. */
 export async function openOgg(reader: ByteReader, preferredRate?: number): Promise<Track | undefined> {
   const firstByte = reader.position;
-  let link = await openLink(reader, await readPage(reader), preferredRate);
+  const firstPage = await readPage(reader);
+  if (!firstPage) throw new AudioFault(DAMAGED);
+  let link = await openLink(reader, firstPage, preferredRate);
   if (!link) return undefined;
   const { sampleRate, channelCount, bitDepth, lengthOf } = link.decoder;
 
@@ -43,11 +47,11 @@ export async function openOgg(reader: ByteReader, preferredRate?: number): Promi
         const { end, complete, next } = yield* playLink(reader, link, new PacketPlayer(link.decoder, from, start));
         if (!next) return !complete;
         link.decoder.close();
-        link = undefined;
-        link = await openLink(reader, next, preferredRate);
+        link = await openLink(reader, next, preferredRate).catch(() => undefined);
         start = end;
       }
-      return false;
+      // A later stream could not be read.
+      return true;
     },
     close: () => link?.decoder.close(),
   };
@@ -73,7 +77,7 @@ async function openLink(reader: ByteReader, page: Page | undefined, preferredRat
     const early = packets.slice(mapping.headerCount);
     return { serial, sequence: page.sequence, splitter, early, decoder, framesPerGranule };
   }
-  throw new AudioFault('the Ogg header is damaged or cut short');
+  throw new AudioFault(DAMAGED);
 }
 
 /** Plays a stream until the file ends or another stream begins. */
@@ -92,7 +96,7 @@ async function* playLink(
 
   let page: Page | undefined;
   for (let begun = false; ; ) {
-    page = await readPage(reader, !player.skipping);
+    page = await readPage(reader);
     if (!page || (page.first && begun)) break;
     pagesEnd = reader.position;
     begun ||= !page.first;
@@ -123,7 +127,7 @@ async function measure({ source }: ByteReader, link: Link, firstByte: number): P
   const tail = new ByteReader(source);
   tail.seek(Math.max(firstByte, source.size - 2 * MAX_PAGE_BYTES));
   let granule: number | undefined;
-  for (let page = await readPage(tail, false); page; page = await readPage(tail, false)) {
+  for (let page = await readPage(tail); page; page = await readPage(tail)) {
     if (page.serial === link.serial && page.granule >= 0) granule = page.granule;
   }
   return granule && Math.max(0, Math.round(granule * link.framesPerGranule) - link.decoder.delay);

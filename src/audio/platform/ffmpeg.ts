@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { resolve } from 'node:path';
+import { realpath } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { ByteReader, hasText, streamSource } from '../byte-reader.ts';
 import { openWav } from '../formats/wav.ts';
@@ -19,7 +19,7 @@ const BARE_AAC_DELAY = 1024;
 export async function openWithFfmpeg(reader: ByteReader): Promise<Track> {
   const { path } = reader.source;
   const head = await reader.peek(8);
-  const input = path === undefined ? pipeInput(head) : ['-protocol_whitelist', 'file', '-i', `file:${resolve(path)}`];
+  const input = path === undefined ? pipeInput(head) : await fileInput(path);
   const output = ['-map', '0:a:0', '-map_metadata', '-1', '-af', KEEP_TIME, '-c:a', 'pcm_f32le', '-f', 'wav'];
   const quiet = ['-nostdin', '-nostats', '-hide_banner', '-loglevel', 'level+info'];
   const buffered = ['-flush_packets', reader.source.size === undefined ? '1' : '0'];
@@ -69,6 +69,11 @@ export async function openWithFfmpeg(reader: ByteReader): Promise<Track> {
     close();
     throw error;
   }
+}
+
+/** The prefix keeps a name from being an option or a protocol. A link such as /dev/stdin would mean ffmpeg's own. */
+async function fileInput(path: string): Promise<string[]> {
+  return ['-protocol_whitelist', 'file', '-i', `file:${await realpath(path).catch(() => path)}`];
 }
 
 /** MP4 and CAF may keep their index at the end, so ffmpeg has to keep what it has read in a temporary file. */
