@@ -24,6 +24,8 @@ export interface Track {
 /** Why a recording cannot be read. `openAudio` adds the recording's name. */
 export class AudioFault extends Error {}
 
+/** Timestamps are rounded and they jitter, so only a longer jump is a pause in the audio. */
+export const JITTER_SECONDS = 0.1;
 const MAX_GAP_SECONDS = 600;
 
 /** Whether a jump in a container's clock is lost audio, to be kept as silence, and not a new clock or a damaged one. */

@@ -1,5 +1,5 @@
-import { frameCountOf, readExcerpts } from '../audio/excerpts.ts';
 import { openAudio } from '../audio/open.ts';
+import { frameCountOf, readSpans } from '../audio/span-reader.ts';
 import type { AudioInput } from '../audio/types.ts';
 import { UsageError } from '../errors.ts';
 import { type DetectOptions, detectOverlap } from '../pipeline/analyze.ts';
@@ -25,7 +25,7 @@ export async function* cutOverlap(
   let filled = 0;
   const finished = (whole: Clip): Clip => ({ ...whole, samples: whole.samples.map((all) => all.subarray(0, filled)) });
 
-  for await (const { index, offset, channels } of readExcerpts(audio, spans)) {
+  for await (const { index, offset, channels } of readSpans(audio, spans)) {
     options.signal?.throwIfAborted();
     if (!clip || offset === 0) {
       if (clip) yield finished(clip);

@@ -1,5 +1,5 @@
-import { frameCountOf, readExcerpts } from '../audio/excerpts.ts';
 import { openAudio } from '../audio/open.ts';
+import { frameCountOf, readSpans } from '../audio/span-reader.ts';
 import type { WavEncoding } from '../audio/wav-writer.ts';
 import { InputError } from '../errors.ts';
 import { explainSystemError } from '../io/system-errors.ts';
@@ -45,7 +45,7 @@ async function writeFiles({ path, files }: CutTask): Promise<void> {
   const audio = await openAudio(path, { start });
   const { sampleRate, channelCount, bitDepth = 16 } = audio;
   const encoding: WavEncoding = bitDepth <= 16 ? 's16le' : bitDepth <= 24 ? 's24le' : 'f32le';
-  const parts = readExcerpts(audio, spans, start);
+  const parts = readSpans(audio, spans, start);
   let current = files[0];
   try {
     let part = await parts.next();

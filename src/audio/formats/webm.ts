@@ -1,7 +1,7 @@
 import { type ByteReader, viewOf } from '../byte-reader.ts';
 import { createPacketDecoder, type PacketCodec } from '../codecs/create.ts';
 import { PacketPlayer } from '../codecs/packets.ts';
-import { AudioFault, type Block, type Track } from '../track.ts';
+import { AudioFault, type Block, JITTER_SECONDS, type Track } from '../track.ts';
 import { childrenOf, LACING, MAX_HEADER_BYTES, parseElementHeader, parseUnsigned, parseVint, unlace } from './ebml.ts';
 
 /** Element IDs (RFC 9559, section 5). */
@@ -33,8 +33,6 @@ const CODECS = new Map<string, PacketCodec>([
 /** Elements whose children are read as if they stood alone, so that their sizes, often unknown, do not matter. */
 const ENTERED = [ID.segment, ID.cluster, ID.blockGroup];
 const MAX_ELEMENT_BYTES = 1 << 22;
-/** Timestamps jitter, and only a longer jump is a pause in the audio. */
-const JITTER_SECONDS = 0.1;
 
 interface Header {
   /** Seconds a tick. */

@@ -1,10 +1,8 @@
 import { ALL_FORMATS, AudioSampleSink, BlobSource, Input } from 'mediabunny';
 import type { ByteReader } from '../byte-reader.ts';
 import { checkSamples } from '../limits.ts';
-import { AudioFault, type Block, isPlausibleGap, type Track } from '../track.ts';
+import { AudioFault, type Block, isPlausibleGap, JITTER_SECONDS, type Track } from '../track.ts';
 
-/** Timestamps are rounded, and only a longer jump is a pause in the audio. */
-const JITTER_SECONDS = 0.1;
 /** Decoded before a place that is sought, since a packet leans on those before it. */
 const PRE_ROLL_SECONDS = 0.5;
 

@@ -2,7 +2,7 @@ import type { Span } from '../timeline/types.ts';
 import type { AudioStream } from './types.ts';
 
 /** The frames of one block that lie inside one span. */
-export interface ExcerptPart {
+export interface SpanPart {
   /** Which span. */
   index: number;
   /** Frames from the span's start to this part. */
@@ -19,11 +19,7 @@ export function frameCountOf({ start, end }: Span, sampleRate: number): number {
  * Reads sorted, disjoint spans in one pass, and closes `audio`, which was opened at `audioStart` seconds. A span past
  * the end comes out short, or not at all.
  */
-export async function* readExcerpts(
-  audio: AudioStream,
-  spans: readonly Span[],
-  audioStart = 0,
-): AsyncGenerator<ExcerptPart> {
+export async function* readSpans(audio: AudioStream, spans: readonly Span[], audioStart = 0): AsyncGenerator<SpanPart> {
   let index = 0;
   let position = Math.round(audioStart * audio.sampleRate);
   for await (const block of audio.blocks()) {
