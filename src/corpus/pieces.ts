@@ -7,6 +7,9 @@ import type { Span } from '../timeline/types.ts';
 
 /** Below this, a thread's start-up and the audio that is read twice cost more than a few percent. */
 export const MIN_PIECE_SECONDS = 480;
+const MIN_PIECE_MEMORIES = 8;
+
+type Timing = Pick<Scorer, 'memory' | 'lookAhead'>;
 
 /** In whole seconds. The last piece has no end, because a stated duration may be wrong. */
 export interface Piece {
@@ -15,20 +18,18 @@ export interface Piece {
 }
 
 /** Up to `count` equal pieces, or none where the recording is best left whole. */
-export function planPieces(
-  duration: number,
-  count: number,
-  { memory, lookAhead }: Pick<Scorer, 'memory' | 'lookAhead'>,
-): Piece[] {
-  const pieces = Math.min(count, Math.floor(duration / MIN_PIECE_SECONDS));
-  if (pieces < 2 || memory === undefined) return [];
+export function planPieces(duration: number, count: number, timing: Timing): Piece[] {
+  const shortest = Math.max(MIN_PIECE_SECONDS, MIN_PIECE_MEMORIES * (timing.memory ?? Infinity));
+  const pieces = Math.min(count, Math.floor(duration / shortest));
+  if (pieces < 2) return [];
   const boundary = (index: number) => (index < pieces ? Math.round((index * duration) / pieces) : Infinity);
-  return Array.from({ length: pieces }, (_, index) => {
-    const [start, end] = [boundary(index), boundary(index + 1)];
-    const heard = { start: Math.max(0, start - Math.ceil(memory)), end: end + Math.ceil(lookAhead) + 1 };
-    return { kept: { start, end }, heard };
-  });
+  return Array.from({ length: pieces }, (_, index) => pieceBetween(boundary(index), boundary(index + 1), timing));
 }
+
+export const pieceBetween = (start: number, end: number, { memory = Infinity, lookAhead }: Timing): Piece => ({
+  kept: { start, end },
+  heard: { start: Math.max(0, start - Math.ceil(memory)), end: end + Math.ceil(lookAhead) + 1 },
+});
 
 /** Keeps the piece's own frames. The duration becomes the time in the recording that reading reached. */
 export function cropToPiece(analysis: Analysis, { kept, heard }: Piece): Analysis {

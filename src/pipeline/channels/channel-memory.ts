@@ -1,63 +1,80 @@
-import { concatenate } from '../../dsp/arrays.ts';
+import type { Workspace } from '../../kernels/workspace.ts';
 import { BANDS } from './band-levels.ts';
 import { mean, SILENCE } from './decibels.ts';
 
+export const ROW_BYTES = 4 * BANDS;
 /** The share of blocks whose quietest moment lies below the noise floor. */
 const NOISE_QUANTILE = 0.2;
+
+export interface MemoryShape {
+  /** Frames in a whole block. */
+  readonly blockFrames: number;
+  /** The most frames by which the latest block can be delayed. */
+  readonly lags: number;
+  /** How many blocks are remembered. */
+  readonly capacity: number;
+}
 
 /** What is remembered of one channel's band levels, in dB. */
 export class ChannelMemory {
   /** The level of the loudest remembered block. It is a mean over the bands, so a beep hardly moves it. */
   peak = SILENCE;
-  /** The most frames by which the latest block can be delayed. */
-  readonly lags: number;
-  /** How many blocks are remembered. */
-  readonly capacity: number;
+  /** Frames in the latest block. */
+  frames = 0;
+  /** Each band's highest level in the latest block, were it delayed: [lag][BANDS]. */
+  bandPeaks: Float32Array = new Float32Array(0);
+  readonly #workspace: Workspace;
+  readonly #shape: MemoryShape;
   /** The latest block, after `lags` earlier frames. */
-  #levels: Float32Array;
-  #bandPeaks: Float32Array[] = [];
+  readonly #levels: number;
+  readonly #bandPeaks: number;
   readonly #blocks: { peak: number; troughs: Float32Array }[] = [];
+  /** For each band, the blocks' troughs in rising order. */
+  readonly #sortedTroughs = Array.from({ length: BANDS }, (): number[] => []);
 
-  constructor(lags: number, capacity: number) {
-    this.lags = lags;
-    this.capacity = capacity;
-    this.#levels = new Float32Array(lags * BANDS).fill(SILENCE);
+  constructor(workspace: Workspace, shape: MemoryShape) {
+    this.#workspace = workspace;
+    this.#shape = shape;
+    this.#levels = workspace.reserve((shape.lags + shape.blockFrames) * ROW_BYTES);
+    this.#bandPeaks = workspace.reserve(shape.lags * ROW_BYTES);
+    workspace.floats(this.#levels, shape.lags * BANDS).fill(SILENCE);
   }
 
   /** Takes levels laid out [frame][BANDS]. */
   add(block: Float32Array): void {
-    this.#levels = concatenate([this.#levels.subarray(-this.lags * BANDS), block]);
-    const troughs = block.slice(0, BANDS);
-    for (let at = 0; at < block.length; at++) troughs[at % BANDS] = Math.min(troughs[at % BANDS], block[at]);
-    this.#bandPeaks = [];
-    const peak = mean(this.bandPeaks(0));
-    if (this.#blocks.push({ peak, troughs }) > this.capacity) this.#blocks.shift();
-    this.peak = Math.max(...this.#blocks.map(({ peak }) => peak));
-  }
-
-  /** The latest block as it would be `lag` frames late. */
-  delayed(lag: number): Float32Array {
-    return this.#levels.subarray((this.lags - lag) * BANDS, this.#levels.length - lag * BANDS);
-  }
-
-  /** The highest level of each band in `delayed(lag)`. */
-  bandPeaks(lag: number): Float32Array {
-    if (this.#bandPeaks[lag]) return this.#bandPeaks[lag];
-    const levels = this.delayed(lag);
-    const peaks = levels.slice(0, BANDS);
-    for (let band = 0; band < BANDS; band++) {
-      for (let at = band; at < levels.length; at += BANDS) if (levels[at] > peaks[band]) peaks[band] = levels[at];
+    const { lags, blockFrames } = this.#shape;
+    const levels = this.#workspace.floats(this.#levels, (lags + blockFrames) * BANDS);
+    levels.copyWithin(0, this.frames * BANDS).set(block, lags * BANDS);
+    this.frames = block.length / BANDS;
+    for (let lag = 0; lag < lags; lag++) {
+      this.#workspace.kernels.peakLevels(this.delayed(lag), this.frames, BANDS, this.#bandPeaks + lag * ROW_BYTES);
     }
-    this.#bandPeaks[lag] = peaks;
-    return peaks;
+    this.bandPeaks = this.#workspace.floats(this.#bandPeaks, lags * BANDS);
+    this.#remember(block);
+  }
+
+  /** The address of the latest block as it would be `lag` frames late. */
+  delayed(lag: number): number {
+    return this.#levels + (this.#shape.lags - lag) * ROW_BYTES;
   }
 
   /** A level a band. */
-  noiseFloor(): Float32Array {
-    const column = new Float32Array(this.#blocks.length);
-    return new Float32Array(BANDS).map((_, band) => {
-      for (let block = 0; block < column.length; block++) column[block] = this.#blocks[block].troughs[band];
-      return column.sort()[Math.floor(NOISE_QUANTILE * column.length)];
+  noiseFloor(): number[] {
+    return this.#sortedTroughs.map((troughs) => troughs[Math.floor(NOISE_QUANTILE * troughs.length)]);
+  }
+
+  #remember(block: Float32Array): void {
+    const troughs = block.slice(0, BANDS);
+    for (let at = 0; at < block.length; at++) if (block[at] < troughs[at % BANDS]) troughs[at % BANDS] = block[at];
+    this.#blocks.push({ peak: mean(this.bandPeaks.subarray(0, BANDS)), troughs });
+    const forgotten = this.#blocks.length > this.#shape.capacity ? this.#blocks.shift() : undefined;
+    this.peak = this.#blocks.reduce((highest, { peak }) => Math.max(highest, peak), SILENCE);
+    this.#sortedTroughs.forEach((sorted, band) => {
+      // The new trough takes the forgotten one's place, and then moves to its own.
+      let at = forgotten ? sorted.indexOf(forgotten.troughs[band]) : sorted.length;
+      for (; at > 0 && sorted[at - 1] > troughs[band]; at--) sorted[at] = sorted[at - 1];
+      for (; at + 1 < sorted.length && sorted[at + 1] < troughs[band]; at++) sorted[at] = sorted[at + 1];
+      sorted[at] = troughs[band];
     });
   }
 }

@@ -68,7 +68,7 @@ export class Downmixer {
     const mix = this.#mix.subarray(0, this.#held).fill(0);
     for (const [index, sign] of this.#polarities().entries()) {
       const gain = sign / this.#channels.length;
-      this.#workspace.kernels.addChannel(mix.byteOffset, this.#channels[index].byteOffset, mix.length, gain);
+      this.#workspace.kernels.addWeighted(mix.byteOffset, this.#channels[index].byteOffset, mix.length, gain);
     }
     this.#held = 0;
     this.#tick++;

@@ -1,4 +1,4 @@
-import { decibels } from './decibels.ts';
+import { decibels, SILENCE } from './decibels.ts';
 import { type Covariance, TICKS_A_SECOND } from './downmix.ts';
 
 /** Seconds of audio behind a verdict. */
@@ -13,6 +13,8 @@ const MAX_DIFFERENCE = 40;
 const COHERENT = 0.8;
 /** The share of ticks that may lie between two talkers' levels: their overlap. */
 const MAX_BETWEEN = 0.3;
+/** The share of ticks that may hold one source in both channels, such as a jingle. */
+const MAX_CENTRED = 0.1;
 /** The share of ticks at either extreme that is put down to chance. */
 const STRAY = 0.02;
 
@@ -23,41 +25,49 @@ const STRAY = 0.02;
  */
 export class ChannelJudge {
   readonly #size: number;
-  readonly #ticks: { covariance: Covariance; levels: number[]; loudest: number }[] = [];
+  readonly #ticks: Tick[] = [];
 
   constructor(channelCount: number) {
     this.#size = channelCount;
   }
 
   add(covariance: Covariance): void {
-    const levels = Array.from({ length: this.#size }, (_, channel) => decibels(covariance[channel * (this.#size + 1)]));
-    const tick = { covariance, levels, loudest: Math.max(...levels) };
+    const levels = new Float32Array(this.#size).map((_, channel) => decibels(covariance[channel * (this.#size + 1)]));
+    const loudest = Math.max(...levels);
+    const tick = { covariance, levels, loudest, isUneven: loudest - Math.min(...levels) >= APART };
     if (this.#ticks.push(tick) > JUDGED_SECONDS * TICKS_A_SECOND) this.#ticks.shift();
   }
 
   isSeparate(): boolean {
-    const [a, b] = this.#busiestPair();
-    const loud = quantile(Float32Array.from(this.#ticks, ({ loudest }) => loudest).sort(), 1 - STRAY) - SPEECH_RANGE;
-    const ticks = this.#ticks.filter(
-      ({ levels, loudest }) => loudest >= loud && Math.max(levels[a], levels[b]) === loudest,
-    );
-    const differences = ticks.map(({ levels }) =>
-      Math.max(-MAX_DIFFERENCE, Math.min(MAX_DIFFERENCE, levels[a] - levels[b])),
-    );
-    const apart = differences.filter((difference) => Math.abs(difference) >= APART).length;
-    if (apart < STRAY * ticks.length) return false;
-
-    const sorted = Float32Array.from(differences).sort();
-    const [low, high] = [quantile(sorted, STRAY), quantile(sorted, 1 - STRAY)];
-    if (high - low < 2 * APART) return apart > ticks.length / 2;
-    const between = ticks.filter((_, index) => Math.abs(differences[index] - (low + high) / 2) < (high - low) / 6);
+    // Most stereo is settled here.
+    if (!this.#ticks.some(({ isUneven }) => isUneven)) return false;
+    const { differences, centred } = this.#compare(this.#busiestPair());
+    const apart = 1 - differences.shareBetween(-APART, APART);
+    const [low, high] = [differences.quantile(STRAY), differences.quantile(1 - STRAY)];
+    if (high - low < 2 * APART) return apart > 0.5;
     // Two people at once do not correlate. A third talker, panned between them, does.
-    const centred = ticks.filter(
-      ({ covariance }, index) =>
-        Math.abs(differences[index]) < APART / 2 && this.#coherence(covariance, a, b) > COHERENT,
-    );
-    if (low < -APART && high > APART && centred.length > (ticks.length * MAX_BETWEEN) / 3) return false;
-    return apart > ticks.length / 2 || between.length < MAX_BETWEEN * ticks.length;
+    if (low < -APART && high > APART && centred > MAX_CENTRED) return false;
+    const third = (high - low) / 3;
+    return apart > 0.5 || differences.shareBetween(low + third, high - third) < MAX_BETWEEN;
+  }
+
+  /** Of the loud ticks that channel `a` or `b` leads: the level differences, and the share with one source in both. */
+  #compare([a, b]: number[]): { differences: Histogram; centred: number } {
+    const size = this.#size;
+    const loudness = new Histogram(SILENCE, -SILENCE);
+    for (const { loudest } of this.#ticks) loudness.add(loudest);
+    const loud = loudness.quantile(1 - STRAY) - SPEECH_RANGE;
+
+    const differences = new Histogram(-MAX_DIFFERENCE, MAX_DIFFERENCE);
+    let centred = 0;
+    for (const { covariance, levels, loudest } of this.#ticks) {
+      if (loudest < loud || Math.max(levels[a], levels[b]) < loudest) continue;
+      const difference = levels[a] - levels[b];
+      differences.add(difference);
+      const coherence = covariance[a * size + b] ** 2 / (covariance[a * size + a] * covariance[b * size + b]);
+      if (Math.abs(difference) < APART / 2 && coherence > COHERENT) centred++;
+    }
+    return { differences, centred: centred / differences.total };
   }
 
   /** The higher channel first. */
@@ -71,11 +81,39 @@ export class ChannelJudge {
       .map(({ channel }) => channel)
       .sort((x, y) => y - x);
   }
-
-  #coherence(covariance: Covariance, a: number, b: number): number {
-    const size = this.#size;
-    return covariance[a * size + b] ** 2 / (covariance[a * size + a] * covariance[b * size + b]);
-  }
 }
 
-const quantile = (sorted: Float32Array, share: number): number => sorted[Math.round(share * (sorted.length - 1))];
+interface Tick {
+  readonly covariance: Covariance;
+  readonly levels: Float32Array;
+  readonly loudest: number;
+  readonly isUneven: boolean;
+}
+
+/** Counts values to the nearest dB. Those outside the range count at its ends. */
+class Histogram {
+  total = 0;
+  readonly #lowest: number;
+  readonly #counts: number[];
+
+  constructor(lowest: number, highest: number) {
+    this.#lowest = lowest;
+    this.#counts = new Array(highest - lowest + 1).fill(0);
+  }
+
+  add(value: number): void {
+    this.#counts[Math.max(0, Math.min(this.#counts.length - 1, Math.round(value - this.#lowest)))]++;
+    this.total++;
+  }
+
+  quantile(share: number): number {
+    let bin = 0;
+    for (let seen = this.#counts[0]; seen < share * this.total; seen += this.#counts[bin]) bin++;
+    return this.#lowest + bin;
+  }
+
+  shareBetween(low: number, high: number): number {
+    const inside = this.#counts.slice(Math.ceil(low - this.#lowest), Math.floor(high - this.#lowest) + 1);
+    return inside.reduce((sum, count) => sum + count, 0) / this.total;
+  }
+}

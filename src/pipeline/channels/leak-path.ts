@@ -1,5 +1,6 @@
+import type { Workspace } from '../../kernels/workspace.ts';
 import { BANDS } from './band-levels.ts';
-import type { ChannelMemory } from './channel-memory.ts';
+import { type ChannelMemory, type MemoryShape, ROW_BYTES } from './channel-memory.ts';
 import { mean } from './decibels.ts';
 
 /** In dB. Ratios beyond these come from digital silence, and would swamp a mean. */
@@ -8,19 +9,24 @@ const MAX_GAIN = 40;
 /** Down to this many dB below its peak, the source is loud enough to measure a leak by. */
 const LOUD_RANGE = 12;
 /** Delays up to this many frames are bleed, which may be louder than its source where the channels' gains differ. */
-const BLEED_LAGS = 2;
+export const BLEED_LAGS = 2;
 /** An echo is weaker than its source. Where the target is the louder in more bands, its own talker speaks. */
 const MAX_LOUDER_BANDS = 5;
 /** A block's weight in dB rises with the source's level, and falls with how loosely the target follows the source. */
 const WEIGHT_OF_LEVEL = 0.5;
 const WEIGHT_OF_SLACK = 1.5;
 
+/** In dB. A target whose peak is higher by more than this has the higher gain, and so may have the louder echo. */
+const LIKE_PEAKS = 6;
+const MAX_MISMATCH = 15;
+
 /** What one block says about one delay. */
 interface Measurement {
   readonly block: number;
   readonly sourcePeak: number;
   readonly weight: number;
-  readonly gains: Float32Array;
+  /** The address of a gain a band. */
+  readonly gains: number;
 }
 
 /**
@@ -29,81 +35,81 @@ interface Measurement {
  * below it at any other.
  */
 export class LeakPath {
+  readonly #workspace: Workspace;
+  readonly #capacity: number;
   readonly #target: ChannelMemory;
   readonly #source: ChannelMemory;
-  readonly #delays: { measurements: Measurement[]; gains: Float32Array }[];
+  /** For each lag: the averaged gains, followed by room for each remembered block's. */
+  readonly #delays: { measurements: Measurement[]; gains: number; isKnown: boolean }[];
   #block = 0;
 
-  constructor(target: ChannelMemory, source: ChannelMemory) {
+  constructor(workspace: Workspace, { lags, capacity }: MemoryShape, target: ChannelMemory, source: ChannelMemory) {
+    this.#workspace = workspace;
+    this.#capacity = capacity;
     this.#target = target;
     this.#source = source;
-    this.#delays = Array.from({ length: source.lags }, () => ({ measurements: [], gains: new Float32Array(BANDS) }));
+    const reserve = () => workspace.reserve((1 + capacity) * ROW_BYTES);
+    this.#delays = Array.from({ length: lags }, () => ({ measurements: [], gains: reserve(), isKnown: false }));
   }
 
   /** The gain with no delay, averaged over the bands. */
   get directGain(): number {
-    return mean(this.#delays[0].gains);
+    return mean(this.#workspace.floats(this.#delays[0].gains, BANDS));
   }
 
-  /** Takes in the channels' latest block. */
-  learn(): void {
+  /** Takes in the channels' latest block. `memory` is a view of the whole workspace. */
+  learn(memory: Float32Array): void {
     const loud = this.#source.peak - LOUD_RANGE;
-    for (const [lag, { measurements, gains }] of this.#delays.entries()) {
-      if (measurements[0]?.block <= this.#block - this.#source.capacity) measurements.shift();
-      const measurement = this.#measure(lag);
-      if (measurement) measurements.push(measurement);
-      average(
-        measurements.filter(({ sourcePeak }) => sourcePeak >= loud),
-        gains,
-      );
-    }
+    this.#delays.forEach((delay, lag) => {
+      const { measurements, gains } = delay;
+      if (measurements.length > 0 && measurements[0].block <= this.#block - this.#capacity) measurements.shift();
+      if (lag <= BLEED_LAGS || this.#mayBeEcho(lag)) measurements.push(this.#measure(lag, memory));
+
+      let total = 0;
+      for (const { sourcePeak, weight } of measurements) if (sourcePeak >= loud) total += weight;
+      delay.isKnown = total > 0;
+      memory.fill(0, gains / 4, gains / 4 + BANDS);
+      for (const each of measurements) {
+        if (each.sourcePeak >= loud) this.#workspace.kernels.addWeighted(gains, each.gains, BANDS, each.weight / total);
+      }
+    });
     this.#block++;
   }
 
-  /** Raises `expected`, [frame][BANDS], to the level that the source leaks plus `offset` dB. */
-  predict(expected: Float32Array, offset: number): void {
-    for (const [lag, { gains }] of this.#delays.entries()) {
-      const source = this.#source.delayed(lag);
-      for (let band = 0; band < BANDS; band++) {
-        const gain = gains[band] + offset;
-        for (let at = band; at < expected.length; at += BANDS) {
-          if (source[at] + gain > expected[at]) expected[at] = source[at] + gain;
-        }
-      }
-    }
+  /** Raises the levels at `expected` to those that the source leaks, plus `offset` dB. */
+  predict(expected: number, offset: number): void {
+    const source = this.#source;
+    this.#delays.forEach(({ gains, isKnown }, lag) => {
+      if (isKnown)
+        this.#workspace.kernels.raiseLevels(expected, source.delayed(lag), gains, offset, source.frames, BANDS);
+    });
   }
 
-  #measure(lag: number): Measurement | undefined {
-    const targetPeaks = this.#target.bandPeaks(0);
-    const sourcePeaks = this.#source.bandPeaks(lag);
+  #mayBeEcho(lag: number): boolean {
+    const [target, source] = [this.#target, this.#source];
+    const mismatch = Math.min(MAX_MISMATCH, Math.max(0, target.peak - source.peak - LIKE_PEAKS));
     let louderBands = 0;
-    for (let band = 0; band < BANDS; band++) if (targetPeaks[band] > sourcePeaks[band]) louderBands++;
-    if (lag > BLEED_LAGS && louderBands > MAX_LOUDER_BANDS) return undefined;
-
-    const target = this.#target.delayed(0);
-    const source = this.#source.delayed(lag);
-    // An echo's delay falls between two frames, so it is measured against the quieter of them.
-    const earlier = this.#source.delayed(lag > 0 ? lag + 1 : 0);
-    const gains = new Float32Array(BANDS);
-    let slack = 0;
     for (let band = 0; band < BANDS; band++) {
-      let least = MAX_GAIN;
-      for (let at = band; at < target.length; at += BANDS)
-        least = Math.min(least, target[at] - Math.min(source[at], earlier[at]));
-      gains[band] = Math.max(MIN_GAIN, least);
-      slack += Math.max(0, targetPeaks[band] - sourcePeaks[band] - least) / BANDS;
+      if (target.bandPeaks[band] > source.bandPeaks[lag * BANDS + band] + mismatch) louderBands++;
     }
-    const sourcePeak = mean(sourcePeaks);
+    return louderBands <= MAX_LOUDER_BANDS;
+  }
+
+  #measure(lag: number, memory: Float32Array): Measurement {
+    const [target, source] = [this.#target, this.#source];
+    const gains = this.#delays[lag].gains + (1 + (this.#block % this.#capacity)) * ROW_BYTES;
+    // An echo's delay falls between two frames, so it is measured against the quieter of them.
+    const earlier = source.delayed(lag > 0 ? lag + 1 : 0);
+    this.#workspace.kernels.leastRatios(target.delayed(0), source.delayed(lag), earlier, source.frames, BANDS, gains);
+    let slack = 0;
+    let sourcePeak = 0;
+    for (let band = 0, at = gains / 4; band < BANDS; band++, at++) {
+      const bandPeak = source.bandPeaks[lag * BANDS + band];
+      slack += Math.max(0, target.bandPeaks[band] - bandPeak - memory[at]) / BANDS;
+      sourcePeak += bandPeak / BANDS;
+      memory[at] = Math.min(MAX_GAIN, Math.max(MIN_GAIN, memory[at]));
+    }
     const weight = 10 ** ((WEIGHT_OF_LEVEL * sourcePeak - WEIGHT_OF_SLACK * slack) / 10);
     return { block: this.#block, sourcePeak, weight, gains };
-  }
-}
-
-function average(measurements: readonly Measurement[], gains: Float32Array): void {
-  const total = measurements.reduce((sum, { weight }) => sum + weight, 0);
-  gains.fill(measurements.length > 0 ? 0 : MIN_GAIN);
-  for (const measurement of measurements) {
-    const share = measurement.weight / total;
-    for (let band = 0; band < BANDS; band++) gains[band] += share * measurement.gains[band];
   }
 }

@@ -1,12 +1,16 @@
+import { Workspace } from '../../kernels/workspace.ts';
+import { framesIn } from '../../timeline/frames.ts';
 import { BANDS } from './band-levels.ts';
-import { ChannelMemory } from './channel-memory.ts';
-import { LeakPath } from './leak-path.ts';
+import { ChannelMemory, ROW_BYTES } from './channel-memory.ts';
+import { BLEED_LAGS, LeakPath } from './leak-path.ts';
 
 /** Leaks and noise are measured in blocks of this length, and remembered for `LEARNING_SECONDS`. */
 export const BLOCK_SECONDS = 0.5;
 export const LEARNING_SECONDS = 30;
 /** The longest delay of an echo. */
 export const ECHO_SECONDS = 0.8;
+/** Work grows with the square of the channels. So many are microphones in a room, which have bleed but no echo. */
+const MAX_CHANNELS_WITH_ECHO = 8;
 /** In dB: how far a sound must rise above the expected leak, and above the noise, to be the channel's own. */
 const LEAK_MARGIN = 8;
 const NOISE_MARGIN = 13;
@@ -25,15 +29,26 @@ export const Sound = { None: 0, Faint: 1, Clear: 2 } as const;
 
 /** Finds the frames in which a channel holds more than noise and what leaks in from the others. */
 export class Leakage {
+  readonly #workspace = new Workspace();
   readonly #channels: ChannelMemory[];
   /** [target][source] */
-  readonly #paths: LeakPath[][];
+  readonly #paths: (LeakPath | undefined)[][];
+  readonly #expected: number;
+  readonly #memory: Float32Array;
 
   constructor(channelCount: number, step: number) {
-    const blocks = LEARNING_SECONDS / BLOCK_SECONDS;
-    const lags = Math.round(ECHO_SECONDS / step) + 1;
-    this.#channels = Array.from({ length: channelCount }, () => new ChannelMemory(lags, blocks));
-    this.#paths = this.#channels.map((target) => this.#channels.map((source) => new LeakPath(target, source)));
+    const workspace = this.#workspace;
+    const shape = {
+      blockFrames: framesIn(BLOCK_SECONDS, step),
+      lags: 1 + (channelCount <= MAX_CHANNELS_WITH_ECHO ? framesIn(ECHO_SECONDS, step) : BLEED_LAGS),
+      capacity: LEARNING_SECONDS / BLOCK_SECONDS,
+    };
+    this.#channels = Array.from({ length: channelCount }, () => new ChannelMemory(workspace, shape));
+    this.#paths = this.#channels.map((target) =>
+      this.#channels.map((source) => (source === target ? undefined : new LeakPath(workspace, shape, target, source))),
+    );
+    this.#expected = workspace.reserve(shape.blockFrames * ROW_BYTES);
+    this.#memory = workspace.floats(0, this.#expected / 4 + shape.blockFrames * BANDS);
   }
 
   /** The channel with the highest recent peak. */
@@ -44,33 +59,28 @@ export class Leakage {
 
   /** Takes a block of each channel's band levels, and gives the `Sound` of each frame. */
   judge(blocks: readonly Float32Array[]): Uint8Array[] {
-    const channels = this.#channels;
-    for (const [index, channel] of channels.entries()) channel.add(blocks[index]);
-    const strengths = this.#paths.map((paths, target) =>
-      paths.map((path, source) => {
-        if (source === target) return 0;
-        path.learn();
-        return path.directGain;
-      }),
+    for (const [index, channel] of this.#channels.entries()) channel.add(blocks[index]);
+    for (const paths of this.#paths) for (const path of paths) path?.learn(this.#memory);
+    const audible = this.#channels[this.loudest].peak - CHANNEL_RANGE;
+    return this.#channels.map(({ peak }, target) =>
+      ownFrames(blocks[target], this.#expectedIn(target), peak - FAINT_RANGE, Math.max(peak - CLEAR_RANGE, audible)),
     );
-    return channels.map((channel, target) => {
-      const floor = channel.noiseFloor();
-      const expected = blocks[target].map((_, at) => floor[at % BANDS] + NOISE_MARGIN);
-      for (const [source, path] of this.#paths[target].entries()) {
-        if (source === target) continue;
-        // While only one talker has been heard, each channel explains the other. The likelier direction is the weaker.
-        const [inward, outward] = [strengths[target][source], strengths[source][target]];
-        const isDoubtful = inward > outward || (inward === outward && target < source);
-        const excess = isDoubtful ? Math.max(0, inward + outward + ROUND_TRIP_LOSS) : 0;
-        path.predict(expected, LEAK_MARGIN - excess);
-      }
-      return ownFrames(
-        blocks[target],
-        expected,
-        channel.peak - FAINT_RANGE,
-        Math.max(channel.peak - CLEAR_RANGE, channels[this.loudest].peak - CHANNEL_RANGE),
-      );
+  }
+
+  /** The levels that noise and leaks can account for, [frame][BANDS]. */
+  #expectedIn(target: number): Float32Array {
+    const channel = this.#channels[target];
+    const expected = this.#workspace.floats(this.#expected, channel.frames * BANDS);
+    const floor = channel.noiseFloor();
+    for (let at = 0; at < expected.length; at++) expected[at] = floor[at % BANDS] + NOISE_MARGIN;
+    this.#paths[target].forEach((path, source) => {
+      const [inward, outward] = [path?.directGain ?? 0, this.#paths[source][target]?.directGain ?? 0];
+      // While only one talker has been heard, each channel explains the other. The weaker direction is the likelier.
+      const isDoubtful = inward > outward || (inward === outward && target < source);
+      const excess = isDoubtful ? Math.max(0, inward + outward + ROUND_TRIP_LOSS) : 0;
+      path?.predict(this.#expected, LEAK_MARGIN - excess);
     });
+    return expected;
   }
 }
 
