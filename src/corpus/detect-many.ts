@@ -74,6 +74,8 @@ async function planTasks(
   diarizationOf: CorpusOptions['diarizationOf'],
 ): Promise<DetectionTask[]> {
   const method = await methodOf(run);
+  // A wrong threshold is refused before any recording is opened.
+  segmentRules(method.traits, run.settings);
   const sizes = paths.map((path) => statsOf(path)?.size ?? 0);
   const total = sizes.reduce((sum, size) => sum + size, 1);
   const tasks: DetectionTask[] = [];
@@ -99,9 +101,7 @@ async function piecesOf(
     const audio = await openAudio(path, { raw: settings.raw, preferredRate: PREFERRED_RATE });
     await audio.close();
     if (!audio.seekable || !audio.duration) return [];
-    const scorer = await createScorer(method, audio, settings);
-    segmentRules(scorer.layout, settings);
-    return planPieces(audio.duration, count, scorer);
+    return planPieces(audio.duration, count, await createScorer(method, audio, settings));
   } catch (error) {
     // The file's own task reports what is wrong with it.
     if (error instanceof InputError) return [];

@@ -1,0 +1,185 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { encodePcm, encodeWav } from '../../src/audio/wav-writer.ts';
+import { concatenate } from '../../src/dsp/arrays.ts';
+import { detectOverlap } from '../../src/index.ts';
+import { callOf, conversation, RATE, SAMPLE, twoVoices } from '../support/calls.ts';
+import { CLI, describeWithProgram, overtalk, scratchFolder } from '../support/command.ts';
+
+const cwd = scratchFolder();
+const detect = (args, options = {}) => overtalk(['detect', ...args.split(' ')], { cwd, ...options });
+const start = (args) => spawn(process.execPath, [CLI, 'detect', ...args.split(' ')], { cwd });
+const parse = (text) => text.trimEnd().split('\n').map((line) => JSON.parse(line));
+const read = (name) => readFileSync(join(cwd, name), 'utf8');
+const wav = (samples) => encodeWav({ sampleRate: RATE, samples });
+
+function write(name, data) {
+  mkdirSync(join(cwd, name, '..'), { recursive: true });
+  writeFileSync(join(cwd, name), data);
+}
+
+const clip = wav(conversation.subarray(8 * RATE, 12 * RATE));
+write('talk.wav', wav(conversation));
+write('corpus/b.WAV', clip);
+write('corpus/a/x.wav', clip);
+write('corpus/c/x.wav', wav(new Float32Array(RATE)));
+write('corpus/notes.txt', 'passed over');
+write('corpus/._b.wav', 'hidden');
+symlinkSync('..', join(cwd, 'corpus/a/loop'));
+const CORPUS = ['corpus/a/x.wav', 'corpus/b.WAV', 'corpus/c/x.wav'];
+
+describe('one recording', () => {
+  test('JSON is what the library gives, from a file or a pipe', async () => {
+    const expected = await detectOverlap(join(cwd, 'talk.wav'), { scores: true });
+    expect(parse(detect('talk.wav --format json --scores').stdout)).toEqual([{ ...expected, file: 'talk.wav' }]);
+    expect(parse(detect('- --scores', { input: wav(conversation) }).stdout)).toEqual([{ ...expected, file: '-' }]);
+  });
+
+  test('a diarization names the speakers', () => {
+    const { stdout } = detect(`talk.wav --diarization ${SAMPLE.replace('.opus', '.rttm')}`);
+    expect(stdout).toMatch(/^talk.wav: \d+\.\d% of the speech is overlapped/);
+    expect(stdout).toContain('Cal came in on Ben');
+  });
+
+  test('a file a person', () => {
+    const [ada, ben] = callOf(twoVoices());
+    write('episode/Ada.wav', wav(ada));
+    write('episode/Ben.wav', wav(ben));
+    const [{ talkOver }] = parse(detect('--tracks episode -f json').stdout);
+    expect(talkOver.map(({ speaker, over }) => `${speaker} on ${over}`).sort()).toEqual(['Ada on Ben', 'Ben on Ada']);
+  });
+
+  test('a live stream prints a segment while the pipe is still open', async () => {
+    const child = start('- --live -f json --raw s16le --rate 16000');
+    child.stdin.write(encodePcm([conversation.subarray(0, 14 * RATE)], 's16le'));
+    const [[note], [line]] = await Promise.all([once(child.stderr, 'data'), once(child.stdout, 'data')]);
+    expect(String(note)).toMatch(/printed within \d\.\d+ s/);
+    expect(parse(String(line))[0].end).toBeLessThan(12);
+    child.stdin.end();
+    expect(await once(child, 'close')).toEqual([0, null]);
+  });
+
+  test('a long one gives the same on two cores as on one', () => {
+    const silence = new Float32Array(470 * 4000);
+    const talk = conversation.filter((_, index) => index % 4 === 0);
+    write('long.wav', encodeWav({ sampleRate: 4000, samples: concatenate([silence, talk, silence]) }));
+    const [one, two] = [1, 2].map((jobs) => detect(`long.wav --scores --jobs ${jobs}`).stdout);
+    expect(parse(one)[0].speechSeconds).toBeGreaterThan(10);
+    expect(two === one).toBe(true);
+  });
+});
+
+describe('a corpus', () => {
+  test('is searched in a stable order, and a bad file costs the others nothing', () => {
+    write('empty.wav', '');
+    const { stdout, stderr, status } = detect('missing.wav corpus empty.wav corpus/b.WAV -f json');
+    const lines = parse(stdout);
+    expect(lines.map(({ file }) => file)).toEqual(['missing.wav', ...CORPUS, 'empty.wav']);
+    expect(lines.map((line) => 'error' in line)).toEqual([true, false, false, false, true]);
+    expect(stderr).toMatch(/^overtalk: missing.wav: no such file.*\novertalk: empty.wav: .*empty.*\n$/);
+    expect(status).toBe(1);
+  });
+
+  test('gets a verdict a file', () => {
+    write('lists/files.txt', `\ufeff# recordings\r\n"corpus/b.WAV"\r\n\r\n../corpus/c/x.wav \r\n`);
+    const { stdout, status } = detect('--list lists/files.txt --max-overlap 5%');
+    expect(stdout).toMatch(/^fail {2}corpus\/b.WAV: .*\npass {2}corpus\/c\/x.wav: .*\nIn all: .*1 pass and 1 fail\n$/);
+    expect(status).toBe(0);
+  });
+
+  test('is mirrored in an output folder', () => {
+    expect(detect('corpus -f textgrid -o grids').status).toBe(0);
+    expect(readdirSync(join(cwd, 'grids'), { recursive: true }).sort()).toEqual(['a', 'a/x.TextGrid', 'b.TextGrid', 'c', 'c/x.TextGrid']);
+  });
+
+  describeWithProgram('parallel', 'in shards', () => {
+    test('is covered once, counting from 0 or from 1', () => {
+      for (const numbers of [['0', '1'], ['1', '2']]) {
+        const command = [process.execPath, CLI, 'detect', 'corpus', '-f', 'json', '--shard', '{}/2'];
+        const { stdout } = spawnSync('parallel', ['--quote', ...command, ':::', ...numbers], { cwd, encoding: 'utf8' });
+        expect(parse(stdout).map(({ file }) => file).sort()).toEqual(CORPUS);
+      }
+    });
+  });
+});
+
+describe('resuming', () => {
+  /** Starts a run over many clips, and stops it once some are in the journal. */
+  async function interrupt(out, signal) {
+    for (let index = 0; index < 150; index++) write(`many/${index}.wav`, clip);
+    const child = start(`many -o ${out} --jobs 2`);
+    const journal = `${out}.journal`;
+    const done = () => (existsSync(join(cwd, journal)) ? read(journal).split('\n').length - 2 : 0);
+    await expect.poll(done, { interval: 10, timeout: 60_000 }).toBeGreaterThan(1);
+    child.kill(signal);
+    const [status] = await once(child, 'close');
+    return { status, done: done() };
+  }
+
+  test('a killed run carries on where it was, and leaves only its output', async () => {
+    const { done } = await interrupt('killed/all.jsonl', 'SIGKILL');
+    writeFileSync(join(cwd, 'killed/all.jsonl.journal'), 'cut\t{"short', { flag: 'a' });
+    expect(detect('many -o killed/all.jsonl --jobs 2').stderr).toContain(`${done} of 150 recordings are done`);
+    const results = parse(read('killed/all.jsonl'));
+    expect(results.map(({ file }) => file)).toEqual(readdirSync(join(cwd, 'many')).sort().map((name) => `many/${name}`));
+    expect(new Set(results.map(({ segments }) => JSON.stringify(segments))).size).toBe(1);
+    expect(readdirSync(join(cwd, 'killed'))).toEqual(['all.jsonl']);
+  });
+
+  test('Ctrl-C leaves no half-written output', async () => {
+    expect((await interrupt('stopped/all.jsonl', 'SIGINT')).status).toBe(130);
+    expect(readdirSync(join(cwd, 'stopped'))).toEqual(['all.jsonl.journal']);
+  });
+
+  test('a changed file or option is done again', () => {
+    for (const name of ['a', 'b']) write(`changing/${name}.wav`, clip);
+    const run = (more = '') => detect(`changing -o changing.jsonl --resume${more}`).stderr;
+    expect(run()).toBe('');
+    write('changing/a.wav', wav(new Float32Array(100)));
+    expect(run()).toContain('1 of 2');
+    expect(parse(read('changing.jsonl')).map(({ duration }) => duration)).toEqual([0.006, 4]);
+    expect(run(' --threshold 0.9')).toBe('');
+  });
+});
+
+describe('endings', () => {
+  test.each([
+    ['talk.wav --threshold 50', /from 0 to 1/],
+    ['talk.wav --shard 3/2', /at most n/],
+    ['- --raw s16le', /needs --rate/],
+    ['talk.wav --scores -f rttm', /needs --format json/],
+    ['corpus -f elan', /give --out a folder/],
+    ['corpus/b.WAV -o talk.wav', /names a recording/],
+    ['--list list.txt -o list.txt', /would replace an input/],
+  ])('%s is wrong usage', (args, message) => {
+    write('list.txt', 'talk.wav');
+    const { status, stdout, stderr } = detect(args);
+    expect([status, stdout, stderr.split('\n').length]).toEqual([2, '', 2]);
+    expect(stderr).toMatch(message);
+  });
+
+  test('a failed run keeps earlier results', () => {
+    write('earlier.json', 'precious');
+    write('nan.wav', encodeWav({ sampleRate: RATE, samples: Float32Array.of(0, Number.NaN) }, 'f32le'));
+    expect(detect('nan.wav -o earlier.json')).toMatchObject({ status: 1, stderr: expect.stringMatching(/nan.wav: .*NaN/) });
+    expect(read('earlier.json')).toBe('precious');
+  });
+
+  test('a disk that fills gets one line, and no file is left', () => {
+    const script = 'ulimit -f 1; exec "$@"';
+    const args = ['-c', script, 'sh', process.execPath, CLI, 'detect', 'talk.wav', '--scores', '-o', 'full/a.json'];
+    const { status, stderr } = spawnSync('sh', args, { cwd, encoding: 'utf8' });
+    expect([status, stderr]).toEqual([1, 'overtalk: full/a.json: file too large\n']);
+    expect(readdirSync(join(cwd, 'full'))).toEqual([]);
+  });
+
+  test('a closed pipe ends quietly', async () => {
+    const child = start('corpus');
+    child.stdout.destroy();
+    const [stderr, [status]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
+    expect([status, stderr]).toEqual([0, []]);
+  });
+});
