@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { withFile } from '../io/system-errors.ts';
 
@@ -29,6 +29,10 @@ export class Drafts {
   }
 
   discard(): void {
-    rmSync(this.#folder, { recursive: true, force: true, maxRetries: 5, retryDelay: 1 });
+    if (!existsSync(this.#folder)) return;
+    // Under its own name, other threads would go on filling it.
+    const abandoned = `${this.#folder}~`;
+    renameSync(this.#folder, abandoned);
+    rmSync(abandoned, { recursive: true, force: true });
   }
 }

@@ -2,6 +2,7 @@ import { join, resolve } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { detectOverlap } from '../../src/pipeline/analyze.ts';
 import { intersect, totalSeconds, union } from '../../src/timeline/spans.ts';
+import type { OverlapResult } from '../../src/timeline/types.ts';
 import { describeWithProgram, scratchFolder } from '../support/command.ts';
 import { ffmpeg } from './support.ts';
 
@@ -19,7 +20,7 @@ const COPIES = {
 };
 
 describeWithProgram('ffmpeg', 'one recording in other forms', () => {
-  let original;
+  let original: OverlapResult;
   beforeAll(async () => {
     const source = join(folder, 'source.wav');
     ffmpeg(['-i', SAMPLE, '-ar', '16000', source]);

@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parse } from 'csv-parse/sync';
@@ -113,6 +114,14 @@ describe('overtalk cut', () => {
       stderr: expect.stringMatching(/would be lost/),
     });
     expect(listing('study')).toEqual(['manifest.csv']);
+  });
+
+  it.skipIf(process.platform === 'win32')('leaves only whole, listed files after Ctrl-C', async () => {
+    copyTalk(...'abcdefgh'.split('').map((name) => `queue/${name}.wav`));
+    const child = spawn(process.execPath, [CLI, 'cut', 'queue', '--out', 'stopped'], { cwd: folder });
+    child.stdout.once('data', () => child.kill('SIGINT'));
+    await once(child, 'close');
+    expect(listing('stopped')).toEqual([...manifestOf('stopped').map(({ file }) => file), 'manifest.csv']);
   });
 
   it.skipIf(process.platform === 'win32')('leaves nothing half-written when a write fails', () => {

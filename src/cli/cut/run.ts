@@ -60,6 +60,7 @@ function chooseDestination(
     return { destination: singleFile(out), paths: [files[0].path] };
   }
 
+  if (statsOf(out)?.isDirectory() === false) throw new UsageError(`${out}: --out must be a folder or a .wav file`);
   const manifest = shard ? `manifest-${shard.index + 1}-of-${shard.count}.csv` : 'manifest.csv';
   const destination = new ClipFolder(join(out, manifest), files, joined);
   if (destination.recordings.length === 0) throw new UsageError(`the inputs are clips in ${out}; choose another --out`);
