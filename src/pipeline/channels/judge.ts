@@ -7,6 +7,9 @@ export const JUDGED_SECONDS = 30;
 const SPEECH_RANGE = 20;
 /** A source that is this much louder in one channel, in dB, belongs to that channel. */
 const APART = 9.5;
+/** Microphones in one room seldom differ by this many dB, but a talker and a late echo often do. */
+const FAR_APART = 15.5;
+const MAX_FAR_APART = 0.08;
 /** Level differences are clipped to this many dB, so that digital silence is no different from a quiet line. */
 const MAX_DIFFERENCE = 40;
 /** Above this squared correlation two channels carry the same waveform. */
@@ -47,6 +50,7 @@ export class ChannelJudge {
     if (high - low < 2 * APART) return apart > 0.5;
     // Two people at once do not correlate. A third talker, panned between them, does.
     if (low < -APART && high > APART && centred > MAX_CENTRED) return false;
+    if (1 - differences.shareBetween(-FAR_APART, FAR_APART) > MAX_FAR_APART) return true;
     const third = (high - low) / 3;
     return apart > 0.5 || differences.shareBetween(low + third, high - third) < MAX_BETWEEN;
   }

@@ -59,19 +59,19 @@ export class LeakPath {
 
   /** Takes in the channels' latest block. `memory` is a view of the whole workspace. */
   learn(memory: Float32Array): void {
-    const loud = this.#source.peak - LOUD_RANGE;
     this.#delays.forEach((delay, lag) => {
       const { measurements, gains } = delay;
       if (measurements.length > 0 && measurements[0].block <= this.#block - this.#capacity) measurements.shift();
       if (lag <= BLEED_LAGS || this.#mayBeEcho(lag)) measurements.push(this.#measure(lag, memory));
 
-      let total = 0;
-      for (const { sourcePeak, weight } of measurements) if (sourcePeak >= loud) total += weight;
-      delay.isKnown = total > 0;
+      const usable = measurements.filter(({ sourcePeak }) => sourcePeak >= this.#source.peak - LOUD_RANGE);
+      // Until the source has been loud, the latest block is all there is to go by.
+      const latest = measurements.at(-1);
+      if (usable.length === 0 && latest?.block === this.#block) usable.push(latest);
+      const total = usable.reduce((sum, { weight }) => sum + weight, 0);
+      delay.isKnown = usable.length > 0;
       memory.fill(0, gains / 4, gains / 4 + BANDS);
-      for (const each of measurements) {
-        if (each.sourcePeak >= loud) this.#workspace.kernels.addWeighted(gains, each.gains, BANDS, each.weight / total);
-      }
+      for (const each of usable) this.#workspace.kernels.addWeighted(gains, each.gains, BANDS, each.weight / total);
     });
     this.#block++;
   }
