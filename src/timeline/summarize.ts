@@ -6,6 +6,10 @@ import { diarizedSpeakers } from './speakers.ts';
 import { shareOf, talkOver } from './statistics.ts';
 import type { OverlapResult, Span, Turn } from './types.ts';
 
+/** A channel has a talker, and not just a stray sound, once it has this many seconds or this share of the speech. */
+const TALKER_SECONDS = 1;
+const TALKER_SHARE = 0.02;
+
 export interface SummaryOptions extends SegmentOptions {
   /** Include every frame's score. */
   scores?: boolean;
@@ -35,7 +39,7 @@ export function summarize(analysis: Analysis, options: SummaryOptions = {}): Ove
   const speechSeconds = roundTime(totalSeconds(speech));
   const overlapSeconds = roundTime(totalSeconds(segments));
   const overlapShare = roundScore(shareOf(overlapSeconds, speechSeconds));
-  const turns = diarization ?? channelTurns;
+  const turns = diarization?.toSorted(byTime) ?? channelTurns;
   return {
     version: 1,
     file: analysis.file,
@@ -66,7 +70,8 @@ function turnsOfChannels({ talkers, frames, step, duration }: Analysis, speech: 
     })),
   );
   const turns = tracks.flat().sort(byTime);
-  const inUse = tracks.filter((track) => track.length > 0).length;
+  const least = Math.min(TALKER_SECONDS, TALKER_SHARE * totalSeconds(speech));
+  const inUse = tracks.filter((track) => totalSeconds(track) > least).length;
   const isSeparate = inUse >= 2 && totalSeconds(union(turns)) >= totalSeconds(speech) / 2;
   return isSeparate || talkers.kind === 'channels' ? turns : undefined;
 }

@@ -12,7 +12,11 @@ import { CLI, describeWithProgram, overtalk, scratchFolder } from '../support/co
 const cwd = scratchFolder();
 const detect = (args, options = {}) => overtalk(['detect', ...args.split(' ')], { cwd, ...options });
 const start = (args) => spawn(process.execPath, [CLI, 'detect', ...args.split(' ')], { cwd });
-const parse = (text) => text.trimEnd().split('\n').map((line) => JSON.parse(line));
+const parse = (text) =>
+  text
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 const read = (name) => readFileSync(join(cwd, name), 'utf8');
 const wav = (samples) => encodeWav({ sampleRate: RATE, samples });
 
@@ -92,15 +96,28 @@ describe('a corpus', () => {
 
   test('is mirrored in an output folder', () => {
     expect(detect('corpus -f textgrid -o grids').status).toBe(0);
-    expect(readdirSync(join(cwd, 'grids'), { recursive: true }).sort()).toEqual(['a', 'a/x.TextGrid', 'b.TextGrid', 'c', 'c/x.TextGrid']);
+    expect(readdirSync(join(cwd, 'grids'), { recursive: true }).sort()).toEqual([
+      'a',
+      'a/x.TextGrid',
+      'b.TextGrid',
+      'c',
+      'c/x.TextGrid',
+    ]);
   });
 
   describeWithProgram('parallel', 'in shards', () => {
     test('is covered once, counting from 0 or from 1', () => {
-      for (const numbers of [['0', '1'], ['1', '2']]) {
+      for (const numbers of [
+        ['0', '1'],
+        ['1', '2'],
+      ]) {
         const command = [process.execPath, CLI, 'detect', 'corpus', '-f', 'json', '--shard', '{}/2'];
         const { stdout } = spawnSync('parallel', ['--quote', ...command, ':::', ...numbers], { cwd, encoding: 'utf8' });
-        expect(parse(stdout).map(({ file }) => file).sort()).toEqual(CORPUS);
+        expect(
+          parse(stdout)
+            .map(({ file }) => file)
+            .sort(),
+        ).toEqual(CORPUS);
       }
     });
   });
@@ -124,7 +141,11 @@ describe('resuming', () => {
     writeFileSync(join(cwd, 'killed/all.jsonl.journal'), 'cut\t{"short', { flag: 'a' });
     expect(detect('many -o killed/all.jsonl --jobs 2').stderr).toContain(`${done} of 150 recordings are done`);
     const results = parse(read('killed/all.jsonl'));
-    expect(results.map(({ file }) => file)).toEqual(readdirSync(join(cwd, 'many')).sort().map((name) => `many/${name}`));
+    expect(results.map(({ file }) => file)).toEqual(
+      readdirSync(join(cwd, 'many'))
+        .sort()
+        .map((name) => `many/${name}`),
+    );
     expect(new Set(results.map(({ segments }) => JSON.stringify(segments))).size).toBe(1);
     expect(readdirSync(join(cwd, 'killed'))).toEqual(['all.jsonl']);
   });
@@ -164,7 +185,10 @@ describe('endings', () => {
   test('a failed run keeps earlier results', () => {
     write('earlier.json', 'precious');
     write('nan.wav', encodeWav({ sampleRate: RATE, samples: Float32Array.of(0, Number.NaN) }, 'f32le'));
-    expect(detect('nan.wav -o earlier.json')).toMatchObject({ status: 1, stderr: expect.stringMatching(/nan.wav: .*NaN/) });
+    expect(detect('nan.wav -o earlier.json')).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/nan.wav: .*NaN/),
+    });
     expect(read('earlier.json')).toBe('precious');
   });
 

@@ -3,7 +3,7 @@ import { framesIn } from '../../timeline/frames.ts';
 import { Sound } from './leakage.ts';
 
 /** Seconds. A talker's pauses up to this long are bridged. */
-const PAUSE_SECONDS = 0.46;
+const PAUSE_SECONDS = 0.54;
 /** Seconds. A sound must last this long to count. */
 const SHORTEST_SECONDS = 0.06;
 /** Seconds of faint sound that may lead into a clear one, and follow it. */

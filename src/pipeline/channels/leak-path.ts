@@ -16,6 +16,9 @@ const MAX_LOUDER_BANDS = 5;
 const WEIGHT_OF_LEVEL = 0.5;
 const WEIGHT_OF_SLACK = 1.5;
 
+/** A target that strays from the source by more than this many dB is hardly a leak of it, and its gain is cut. */
+const SLACK_OF_A_LEAK = 8;
+const SLACK_DISCOUNT = 0.5;
 /** In dB. A target whose peak is higher by more than this has the higher gain, and so may have the louder echo. */
 const LIKE_PEAKS = 6;
 const MAX_MISMATCH = 15;
@@ -107,8 +110,10 @@ export class LeakPath {
       const bandPeak = source.bandPeaks[lag * BANDS + band];
       slack += Math.max(0, target.bandPeaks[band] - bandPeak - memory[at]) / BANDS;
       sourcePeak += bandPeak / BANDS;
-      memory[at] = Math.min(MAX_GAIN, Math.max(MIN_GAIN, memory[at]));
     }
+    const discount = SLACK_DISCOUNT * Math.max(0, slack - SLACK_OF_A_LEAK);
+    for (let at = gains / 4; at < gains / 4 + BANDS; at++)
+      memory[at] = Math.min(MAX_GAIN, Math.max(MIN_GAIN, memory[at])) - discount;
     const weight = 10 ** ((WEIGHT_OF_LEVEL * sourcePeak - WEIGHT_OF_SLACK * slack) / 10);
     return { block: this.#block, sourcePeak, weight, gains };
   }
