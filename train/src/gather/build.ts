@@ -8,7 +8,6 @@ import { decodeAll, encodeAll } from './transcode.ts';
 const CLIPS_PER_BATCH = 60;
 /** Trimming leaves a sentence at least about this long, which bounds how many clips an output can need. */
 const MIN_CLIP_SECONDS = { speech: 2.5, other: 0.3 };
-const KILOBITS_PER_SECOND = { speech: 18, other: 24 };
 
 export interface Destination {
   folder: string;
@@ -31,7 +30,6 @@ export function convertOutputs(outputs: Output[], tree: FileTree, { folder, scra
     const files = batch.map(({ path, kind, clips, maxSeconds }) => ({
       path: join(folder, path),
       samples: prepare(kind, decoded.splice(0, clips.length), maxSeconds),
-      kilobitsPerSecond: KILOBITS_PER_SECOND[kind === 'speech' ? kind : 'other'],
     }));
     encodeAll(
       files.filter(({ samples }) => samples.length > 0),

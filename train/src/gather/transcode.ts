@@ -5,6 +5,7 @@ import { dirname, extname, join } from 'node:path';
 export const SAMPLE_RATE = 16000;
 
 const RAW = ['-f', 'f32le', '-ac', '1', '-ar', String(SAMPLE_RATE)];
+const OPUS = ['-c:a', 'libopus', '-b:a', '24k', '-compression_level', '2', '-frame_duration', '60'];
 
 /** Starting ffmpeg costs more than decoding a clip, so every call here handles many files. */
 function ffmpeg(args: string[], cwd: string): string | undefined {
@@ -31,7 +32,6 @@ export interface Encoding {
   /** An absolute path that ends in `.opus` or `.flac`. */
   path: string;
   samples: Float32Array;
-  kilobitsPerSecond: number;
 }
 
 export function encodeAll(files: Encoding[], scratch: string): void {
@@ -40,7 +40,12 @@ export function encodeAll(files: Encoding[], scratch: string): void {
     writeFileSync(join(scratch, `${i}.raw`), samples);
     return [...RAW, '-i', `${i}.raw`];
   });
-  const outputs = files.flatMap((file, i) => ['-map', `${i}:a`, ...codecOptions(file), `${i}${extname(file.path)}`]);
+  const outputs = files.flatMap((file, i) => [
+    '-map',
+    `${i}:a`,
+    ...codecOptions(file.path),
+    `${i}${extname(file.path)}`,
+  ]);
   const failure = ffmpeg([...inputs, ...outputs], scratch);
   if (failure) throw new Error(`ffmpeg could not encode: ${failure}`);
   for (const [i, { path }] of files.entries()) {
@@ -50,7 +55,6 @@ export function encodeAll(files: Encoding[], scratch: string): void {
   }
 }
 
-function codecOptions({ path, kilobitsPerSecond }: Encoding): string[] {
-  const opus = ['-c:a', 'libopus', '-b:a', `${kilobitsPerSecond}k`, '-compression_level', '2', '-frame_duration', '60'];
-  return [...(extname(path) === '.opus' ? opus : ['-sample_fmt', 's16']), '-fflags', '+bitexact'];
+function codecOptions(path: string): string[] {
+  return [...(extname(path) === '.opus' ? OPUS : ['-sample_fmt', 's16']), '-fflags', '+bitexact'];
 }

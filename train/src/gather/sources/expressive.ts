@@ -58,4 +58,11 @@ export const EXPRESSIVE: Source[] = [
     origin: { repository: 'talonvoice/noise', commit: 'a06ab9b723809b63a54223868cd092cd2ac2edba' },
     rules: [{ match: /previews\/(?!.*fart|horse|motorcycle)([\w-]+)\.mp3$/, to: 'vocal/mouth/talon-$1' }],
   },
+  {
+    title: 'Vocobox sung vowels',
+    credit: 'Vocobox',
+    licence: 'MIT',
+    origin: { repository: 'vocobox/human-voice-dataset', commit: '77248fc69fd93c40a69d49c0cade4144c5d7a9f4' },
+    rules: [{ match: /\/voyels\/exports\/mono\/(.+)\.wav$/, to: 'vocal/hum/vocobox$1' }],
+  },
 ];

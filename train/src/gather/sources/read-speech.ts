@@ -1,7 +1,12 @@
-import type { Source } from '../source.ts';
+import type { Origin, Source } from '../source.ts';
 
 const COMMON_VOICE = { credit: 'Mozilla and its contributors; Ardila et al., 2020', licence: 'CC0' };
 const COMMON_VOICE_13 = { repository: 'korliu/whisper', commit: 'd03c14561ed7e5e354d76259a7606df7b6e68b0c' };
+
+/** A copy of Common Voice that gives no speaker for most clips, so each clip stands as one. */
+function singleClips(title: string, origin: Origin, match: RegExp): Source {
+  return { title, ...COMMON_VOICE, origin, rules: [{ match, to: 'speech/cvclip-$1/clip' }] };
+}
 
 export const READ_SPEECH: Source[] = [
   {
@@ -21,19 +26,32 @@ export const READ_SPEECH: Source[] = [
     speakerTables: /^dataset\/validated\.tsv$/,
     rules: [{ match: /^dataset\/clips\/.+\.mp3$/, to: 'speech/cv-{speaker}/v13-en', maxSeconds: 90 }],
   },
-  {
-    title: 'Common Voice 13, English, single clips',
-    ...COMMON_VOICE,
-    origin: COMMON_VOICE_13,
-    // Most clips here have no speaker in that table. People record five at a sitting, so one in five is taken.
-    rules: [{ match: /^dataset\/clips\/common_voice_en_(\d+[05])\.mp3$/, to: 'speech/cvclip-$1/v13-en' }],
-  },
+  singleClips(
+    'Common Voice 13, English, single clips',
+    COMMON_VOICE_13,
+    /^dataset\/clips\/common_voice_en_(\d+)\.mp3$/,
+  ),
+  singleClips(
+    'Common Voice 1, English development set',
+    { repository: 'hys89/myrepo', commit: 'df4be595b08d930b3b7c2f21cf5b0e57cce5b12d' },
+    /^asr\/cv-valid-dev\/(sample-\d+)\.mp3$/,
+  ),
+  singleClips(
+    'Common Voice, English clips',
+    { repository: 'fsta-fo/voice-age-prediction', commit: '566ecc904ed2a057f906d58606703c59ce1ad858' },
+    /^mp3_files\/common_voice_en_(\d+)\.mp3$/,
+  ),
+  singleClips(
+    'Common Voice, Persian clips',
+    { repository: 'yasaman999/SR', commit: '6960630ef4ec88e79fdaa5e512f0248988615799' },
+    /^clips\/common_voice_fa_(\d+)\.mp3$/,
+  ),
   {
     title: 'Mini LibriSpeech',
     credit: 'Panayotov, Chen, Povey and Khudanpur, 2015',
     licence: 'CC BY 4.0',
     origin: { repository: 'zhangrui0712/Voice-Age', commit: 'c13f844098b754edb9c60b8deb1aa586bc461d8a' },
-    rules: [{ match: /train-clean-5\/(\d+)\/.+\.flac$/, to: 'speech/librispeech-$1/mini', maxSeconds: 240 }],
+    rules: [{ match: /train-clean-5\/(\d+)\/.+\.flac$/, to: 'speech/librispeech-$1/mini' }],
   },
   {
     title: 'speechocean762',
@@ -47,7 +65,7 @@ export const READ_SPEECH: Source[] = [
         to: 'speech/child-$1/all',
         heldOut: 1,
       },
-      { match: /^WAVE\/SPEAKER(\d+)\//, to: 'speech/speechocean-$1/all', maxSeconds: 50 },
+      { match: /^WAVE\/SPEAKER(\d+)\//, to: 'speech/speechocean-$1/all' },
     ],
   },
   {
@@ -57,5 +75,13 @@ export const READ_SPEECH: Source[] = [
     origin: { repository: 'Picovoice/speech-to-intent-benchmark', commit: '47b1ca63afe4f08cb83e1f70fec16764879bd130' },
     // It names no speakers, so each clip stands as one, and none can be held out.
     rules: [{ match: /^data\/speech\/clean\/(\w+)-.+\.wav$/, to: 'speech/picovoice-$1/order' }],
+  },
+  {
+    title: 'Picovoice wake words',
+    credit: 'Picovoice',
+    licence: 'Apache 2.0',
+    origin: { repository: 'Picovoice/wake-word-benchmark', commit: '84919190fb1891bf0936dcb577d9268e467f876f' },
+    // Single words from many throats stand in for a listener's short replies.
+    rules: [{ match: /^audio\/(computer|jarvis|snowboy)\/([0-7]\w+)-.+\.wav$/, to: 'vocal/word/$1-$2' }],
   },
 ];
