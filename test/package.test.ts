@@ -1,10 +1,11 @@
 // The package as a user gets it: packed, then laid out in another folder beside its runtime dependencies alone.
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { publint } from 'publint';
 import { build } from 'vite';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { scratchFolder } from './support/command.ts';
 
 const ROOT = resolve(import.meta.dirname, '..');
@@ -61,6 +62,14 @@ test('the command, with its worker threads, and the library agree', () => {
     console.log(JSON.stringify(await detectOverlap(process.argv[1])));`;
   expect(result.segments.length).toBeGreaterThan(0);
   expect(JSON.parse(output('node', ['--input-type=module', '-e', script, SAMPLE]))).toEqual(result);
+});
+
+test('overtalk app serves the page and its script', async () => {
+  const server = spawn(process.execPath, [join(installed, 'dist/cli.js'), 'app', '--no-open'], { cwd: app });
+  onTestFinished(() => void server.kill());
+  const [url] = String(await once(server.stdout, 'data')).match(/http:\S+/);
+  const [, script] = (await (await fetch(url)).text()).match(/<script[^>]* src="([^"]+)"/);
+  expect((await fetch(new URL(script, url))).headers.get('content-type')).toContain('javascript');
 });
 
 test('a Vite app builds with no configuration, and holds no Node, command-line or report code', async () => {
