@@ -1,5 +1,5 @@
 export { openAudio } from './audio/open.ts';
-export { readAudio } from './audio/read.ts';
+export { readAudio, readMono } from './audio/read.ts';
 export type { AudioInput, AudioStream, OpenOptions, PcmFormat, Samples } from './audio/types.ts';
 export { encodeWav } from './audio/wav-writer.ts';
 export { type Clip, cutOverlap } from './cut/clips.ts';

@@ -69,8 +69,7 @@ function Panel(props: { name: keyof typeof PANELS; label: string; ticks: Tick[];
         {props.label}
       </text>
       <YAxis ticks={props.ticks} left={0} right={PANEL_WIDTH} />
-      {/* biome-ignore lint/a11y/noSvgWithoutTitle: a viewport inside the titled chart */}
-      <svg width={PANEL_WIDTH} height={height}>
+      <svg width={PANEL_WIDTH} height={height} aria-hidden="true">
         {props.children}
       </svg>
     </g>
