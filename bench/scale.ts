@@ -21,7 +21,11 @@ const model = settings.model ? ['--model', settings.model] : [];
 const detect = (...args: string[]) => overtalk('detect', '--format', 'json', ...model, ...args);
 const wanted = (jobs: Job[]) => jobs.filter(({ name }) => settings.only.test(name));
 
-const recording = (name: string, shape: Parameters<typeof testAudio>[0]): Job => ({ name, seconds: shape.seconds, input: () => testAudio(shape) });
+const recording = (name: string, shape: Parameters<typeof testAudio>[0]): Job => ({
+  name,
+  seconds: shape.seconds,
+  input: () => testAudio(shape),
+});
 
 const clips: Job = {
   name: '10,000 clips of 5 s',
@@ -51,7 +55,12 @@ for (const { name, seconds, input } of wanted([hour, tenHours, mp3, clips])) {
   const path = await input();
   const runs = seconds > HOUR ? 1 : settings.runs;
   const [one, two] = measureInTurn([detect(path, '--jobs', '1'), detect(path, '--jobs', '2')], { runs });
-  const figures = [one.wallSeconds, two.wallSeconds, one.wallSeconds / two.wallSeconds, two.cpuSeconds / one.cpuSeconds];
+  const figures = [
+    one.wallSeconds,
+    two.wallSeconds,
+    one.wallSeconds / two.wallSeconds,
+    two.cpuSeconds / one.cpuSeconds,
+  ];
   cores.push([name, ...figures.map((figure) => figure.toFixed(2))]);
 }
 printTable('Two cores against one', ['Input', 'Wall s, one', 'Wall s, two', 'Speed-up', 'CPU, two over one'], cores);

@@ -1,7 +1,7 @@
 // Choices and defaults of detection, apart from the code so that the command line can list them without loading it.
 import type { MethodName } from './detectors/methods.ts';
 
-export const DEFAULT_METHOD = 'neural' as MethodName;
+export const DEFAULT_METHOD: MethodName = 'neural';
 
 /** Seconds. Half of all real overlaps are shorter than 0.5 s, so both stay small. */
 export const DEFAULT_MIN_DURATION = 0.1;

@@ -14,6 +14,8 @@ import { type DetectionOutcome, type DetectionSettings, type DetectionTask, meth
 
 const PROGRESS_UNITS = 2 ** 30;
 const PROGRESS_MILLISECONDS = 200;
+/** A file with more than this part of one core's work would leave other cores idle at the end. */
+const LARGE_SHARE = 0.25;
 /** The least that speech takes up, at 8 kbit/s. */
 const MIN_BYTES_A_SECOND = 1000;
 
@@ -66,7 +68,7 @@ export async function* detectMany(
   }
 }
 
-/** A task a file, or several for a file that is more than a core's share of the work. Size stands in for work. */
+/** A task a file, or several for a file that is a large part of the work. Size stands in for work. */
 async function planTasks(
   paths: readonly string[],
   run: DetectionTask['run'],
@@ -82,8 +84,7 @@ async function planTasks(
   for (const [index, path] of paths.entries()) {
     const share = sizes[index] / total;
     const mayBeLong = sizes[index] >= 2 * MIN_PIECE_SECONDS * MIN_BYTES_A_SECOND;
-    const pieces =
-      mayBeLong && share * jobs > 1 ? await piecesOf(path, Math.ceil(share * jobs), method, run.settings) : [];
+    const pieces = mayBeLong && share * jobs > LARGE_SHARE ? await piecesOf(path, jobs, method, run.settings) : [];
     const weight = (PROGRESS_UNITS * share) / Math.max(1, pieces.length);
     const task = { path, run, weight, diarization: diarizationOf?.(path) };
     tasks.push(...(pieces.length > 0 ? pieces.map((piece) => ({ ...task, piece })) : [task]));

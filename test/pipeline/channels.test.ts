@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { openAudio } from '../../src/audio/open.ts';
 import { resample } from '../../src/audio/resampler.ts';
+import { concatenate } from '../../src/dsp/arrays.ts';
 import { detectOverlap, openTracks } from '../../src/index.ts';
 import { analyzeStream } from '../../src/pipeline/analyze.ts';
 import { loadMethod } from '../../src/pipeline/method.ts';
@@ -77,6 +78,14 @@ test.each([
   const result = await detect([ada, leak(ada, decibels, delay)].map(withHiss), { channels: 'separate' });
   expect(result.talkOver).toEqual([]);
   expect(result.overlapShare).toBeLessThan(0.02);
+});
+
+test('a prompt on both lines is no overlap, and the call after it keeps its names', async () => {
+  const prompt = concatenate([conversation.subarray(11.5 * RATE, 14 * RATE), new Float32Array(RATE / 2)]);
+  const result = await detect(callOf(voices).map((channel) => concatenate([channel, prompt, channel])));
+  const later = voices.overlap.map(({ start, end }) => ({ start: start + 31, end: end + 31 }));
+  expect(f1(result.segments, [...voices.overlap, ...later])).toBeGreaterThan(0.9);
+  expect(result.talkOver.map(({ count }) => count)).toEqual([2, 2]);
 });
 
 test('two people on one of the separate channels are found', async () => {

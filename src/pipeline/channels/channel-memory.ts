@@ -1,6 +1,7 @@
+import { mean } from '../../dsp/arrays.ts';
 import type { Workspace } from '../../kernels/workspace.ts';
 import { BANDS } from './band-levels.ts';
-import { mean, SILENCE } from './decibels.ts';
+import { SILENCE } from './decibels.ts';
 
 export const ROW_BYTES = 4 * BANDS;
 /** The share of blocks whose quietest moment lies below the noise floor. */
@@ -19,6 +20,8 @@ export interface MemoryShape {
 export class ChannelMemory {
   /** The level of the loudest remembered block. It is a mean over the bands, so a beep hardly moves it. */
   peak = SILENCE;
+  /** The same for the latest block. */
+  blockPeak = SILENCE;
   /** Frames in the latest block. */
   frames = 0;
   /** Each band's highest level in the latest block, were it delayed: [lag][BANDS]. */
@@ -66,7 +69,8 @@ export class ChannelMemory {
   #remember(block: Float32Array): void {
     const troughs = block.slice(0, BANDS);
     for (let at = 0; at < block.length; at++) if (block[at] < troughs[at % BANDS]) troughs[at % BANDS] = block[at];
-    this.#blocks.push({ peak: mean(this.bandPeaks.subarray(0, BANDS)), troughs });
+    this.blockPeak = mean(this.bandPeaks.subarray(0, BANDS));
+    this.#blocks.push({ peak: this.blockPeak, troughs });
     const forgotten = this.#blocks.length > this.#shape.capacity ? this.#blocks.shift() : undefined;
     this.peak = this.#blocks.reduce((highest, { peak }) => Math.max(highest, peak), SILENCE);
     this.#sortedTroughs.forEach((sorted, band) => {

@@ -16,8 +16,9 @@ const MAX_DIFFERENCE = 40;
 const COHERENT = 0.8;
 /** The share of ticks that may lie between two talkers' levels: their overlap. */
 const MAX_BETWEEN = 0.3;
-/** The share of ticks that may hold one source in both channels, such as a jingle. */
-const MAX_CENTRED = 0.1;
+/** So many ticks with one source in both channels, among the latest, make a mix. */
+const MIN_CENTRED_TICKS = 10;
+const LATEST_TICKS = 8 * TICKS_A_SECOND;
 /** The share of ticks at either extreme that is put down to chance. */
 const STRAY = 0.02;
 
@@ -45,17 +46,17 @@ export class ChannelJudge {
     // Most stereo is settled here.
     if (!this.#ticks.some(({ isUneven }) => isUneven)) return false;
     const { differences, centred } = this.#compare(this.#busiestPair());
+    // Two people at once do not correlate. A third talker between them does, and so does a prompt on both lines.
+    if (centred >= MIN_CENTRED_TICKS) return false;
     const apart = 1 - differences.shareBetween(-APART, APART);
     const [low, high] = [differences.quantile(STRAY), differences.quantile(1 - STRAY)];
     if (high - low < 2 * APART) return apart > 0.5;
-    // Two people at once do not correlate. A third talker, panned between them, does.
-    if (low < -APART && high > APART && centred > MAX_CENTRED) return false;
     if (1 - differences.shareBetween(-FAR_APART, FAR_APART) > MAX_FAR_APART) return true;
     const third = (high - low) / 3;
     return apart > 0.5 || differences.shareBetween(low + third, high - third) < MAX_BETWEEN;
   }
 
-  /** Of the loud ticks that channel `a` or `b` leads: the level differences, and the share with one source in both. */
+  /** Of the loud ticks that channel `a` or `b` leads: the level differences, and how many of late are centred. */
   #compare([a, b]: number[]): { differences: Histogram; centred: number } {
     const size = this.#size;
     const loudness = new Histogram(SILENCE, -SILENCE);
@@ -64,14 +65,16 @@ export class ChannelJudge {
 
     const differences = new Histogram(-MAX_DIFFERENCE, MAX_DIFFERENCE);
     let centred = 0;
-    for (const { covariance, levels, loudest } of this.#ticks) {
+    for (let index = 0; index < this.#ticks.length; index++) {
+      const { covariance, levels, loudest } = this.#ticks[index];
       if (loudest < loud || Math.max(levels[a], levels[b]) < loudest) continue;
       const difference = levels[a] - levels[b];
       differences.add(difference);
+      if (index < this.#ticks.length - LATEST_TICKS) continue;
       const coherence = covariance[a * size + b] ** 2 / (covariance[a * size + a] * covariance[b * size + b]);
       if (Math.abs(difference) < APART / 2 && coherence > COHERENT) centred++;
     }
-    return { differences, centred: centred / differences.total };
+    return { differences, centred };
   }
 
   /** The higher channel first. */

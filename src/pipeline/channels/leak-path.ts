@@ -1,7 +1,7 @@
+import { mean } from '../../dsp/arrays.ts';
 import type { Workspace } from '../../kernels/workspace.ts';
 import { BANDS } from './band-levels.ts';
 import { type ChannelMemory, type MemoryShape, ROW_BYTES } from './channel-memory.ts';
-import { mean } from './decibels.ts';
 
 /** In dB. Ratios beyond these come from digital silence, and would swamp a mean. */
 const MIN_GAIN = -60;
@@ -16,6 +16,9 @@ const MAX_LOUDER_BANDS = 5;
 const WEIGHT_OF_LEVEL = 0.5;
 const WEIGHT_OF_SLACK = 1.5;
 
+/** The same sound in both channels, to within this many dB, is likelier a prompt or a jingle than a leak. */
+const COPY_TOLERANCE = 3;
+const WEIGHT_OF_A_COPY = -40;
 /** A target that strays from the source by more than this many dB is hardly a leak of it, and its gain is cut. */
 const SLACK_OF_A_LEAK = 8;
 const SLACK_DISCOUNT = 0.5;
@@ -114,7 +117,9 @@ export class LeakPath {
     const discount = SLACK_DISCOUNT * Math.max(0, slack - SLACK_OF_A_LEAK);
     for (let at = gains / 4; at < gains / 4 + BANDS; at++)
       memory[at] = Math.min(MAX_GAIN, Math.max(MIN_GAIN, memory[at])) - discount;
-    const weight = 10 ** ((WEIGHT_OF_LEVEL * sourcePeak - WEIGHT_OF_SLACK * slack) / 10);
+    const isCopy = slack < COPY_TOLERANCE && Math.abs(target.blockPeak - sourcePeak) < COPY_TOLERANCE;
+    const weight =
+      10 ** ((WEIGHT_OF_LEVEL * sourcePeak - WEIGHT_OF_SLACK * slack + (isCopy ? WEIGHT_OF_A_COPY : 0)) / 10);
     return { block: this.#block, sourcePeak, weight, gains };
   }
 }
