@@ -13,7 +13,7 @@ export async function openByContent(reader: ByteReader, preferredRate?: number):
   const track = await openBuiltIn(reader, preferredRate);
   if (track) return track;
   reader.seek(start);
-  return openOther(reader);
+  return openOther(reader, preferredRate);
 }
 
 async function openBuiltIn(reader: ByteReader, preferredRate?: number): Promise<Track | undefined> {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { afterEach, beforeAll, expect, it, vi } from 'vitest';
 import { openAudio } from '../../src/audio/open.ts';
+import { resample } from '../../src/audio/resampler.ts';
 import { encodeWav } from '../../src/audio/wav-writer.ts';
 import { describeWithProgram, overtalk, scratchFolder } from '../support/command.ts';
 import { decode, ffmpeg, signalToError, testSignal, trickle } from './support.ts';
@@ -49,6 +50,12 @@ describeWithProgram('ffmpeg', 'formats that go through ffmpeg', () => {
     const audio = await decode(pathOf(name));
     expect(Math.abs(audio.length / RATE - 3)).toBeLessThan(0.1);
     expect(audio.seekable).toBe(false);
+  });
+
+  it('has ffmpeg lower the rate of an MP4 on request, with no delay', async () => {
+    const audio = await decode(pathOf('a.m4a'), { preferredRate: 16000 });
+    expect(audio.sampleRate).toBe(16000);
+    expect(signalToError(resample(signal.samples[1], RATE, 16000), audio.samples[1])).toBeGreaterThan(15);
   });
 
   it('knows the duration and the bit depth', async () => {

@@ -11,7 +11,7 @@ export async function openFile(_path: string): Promise<ByteSource> {
 }
 
 /** Opens a format that has no decoder of ours. */
-export async function openOther(reader: ByteReader): Promise<Track> {
+export async function openOther(reader: ByteReader, _preferredRate?: number): Promise<Track> {
   return (await import('./webcodecs.ts')).openWithWebCodecs(reader);
 }
 

@@ -12,15 +12,18 @@ const DEMUXERS =
   mov mp3 mpc mpc8 mpeg mpegts mxf nistsphere nut ogg oma qcp rm shn sox tak truehd tta voc w64 wav wv`.split(/\s+/);
 /** Keeps the audio on the container's clock, with silence before a late start and in gaps. */
 const KEEP_TIME = 'aresample=async=1:first_pts=0';
+const LOW_AAC_RATES = [8000, 11025, 12000, 16000, 22050, 24000];
 /** The samples of delay that every AAC encoder adds. Unlike MP4, a bare stream cannot state them. */
 const BARE_AAC_DELAY = 1024;
 
 /** Decodes the first audio track with the ffmpeg on the PATH, which ends with the track or with this process. */
-export async function openWithFfmpeg(reader: ByteReader): Promise<Track> {
+export async function openWithFfmpeg(reader: ByteReader, preferredRate?: number): Promise<Track> {
   const { path } = reader.source;
   const head = await reader.peek(8);
+  // MP4 is nearly always lossy, so nothing is lost if ffmpeg, on its own core, lowers the rate before the pipe.
+  const filters = preferredRate && isMp4(head) ? [KEEP_TIME, atMost(preferredRate)] : [KEEP_TIME];
   const input = path === undefined ? pipeInput(head) : await fileInput(path);
-  const output = ['-map', '0:a:0', '-map_metadata', '-1', '-af', KEEP_TIME, '-c:a', 'pcm_f32le', '-f', 'wav'];
+  const output = ['-map', '0:a:0', '-map_metadata', '-1', '-af', filters.join(), '-c:a', 'pcm_f32le', '-f', 'wav'];
   const quiet = ['-nostdin', '-nostats', '-hide_banner', '-loglevel', 'level+info'];
   const buffered = ['-flush_packets', reader.source.size === undefined ? '1' : '0'];
   const child = spawn(
@@ -71,6 +74,12 @@ export async function openWithFfmpeg(reader: ByteReader): Promise<Track> {
   }
 }
 
+const isMp4 = (head: Uint8Array): boolean => hasText(head, 4, 'ftyp');
+
+/** ffmpeg takes the listed rate that is nearest, so a lower one stays as it is. */
+const atMost = (rate: number): string =>
+  `aformat=sample_rates=${[...LOW_AAC_RATES.filter((low) => low < rate), Math.round(rate)].join('|')}`;
+
 /** The prefix keeps a name from being an option or a protocol. A link such as /dev/stdin would mean ffmpeg's own. */
 async function fileInput(path: string): Promise<string[]> {
   return ['-protocol_whitelist', 'file', '-i', `file:${await realpath(path).catch(() => path)}`];
@@ -78,7 +87,7 @@ async function fileInput(path: string): Promise<string[]> {
 
 /** MP4 and CAF may keep their index at the end, so ffmpeg has to keep what it has read in a temporary file. */
 function pipeInput(head: Uint8Array): string[] {
-  return hasText(head, 4, 'ftyp') || hasText(head, 0, 'caff')
+  return isMp4(head) || hasText(head, 0, 'caff')
     ? ['-protocol_whitelist', 'cache,pipe', '-read_ahead_limit', '-1', '-i', 'cache:pipe:0']
     : ['-protocol_whitelist', 'pipe', '-i', 'pipe:0'];
 }

@@ -23,8 +23,8 @@ export async function openFile(path: string): Promise<ByteSource> {
 }
 
 /** Opens a format that has no decoder of ours. */
-export async function openOther(reader: ByteReader): Promise<Track> {
-  return (await import('./ffmpeg.ts')).openWithFfmpeg(reader);
+export async function openOther(reader: ByteReader, preferredRate?: number): Promise<Track> {
+  return (await import('./ffmpeg.ts')).openWithFfmpeg(reader, preferredRate);
 }
 
 /** Reads a model or bases whole. */
