@@ -1,7 +1,7 @@
 import { openOther } from '#platform';
 import { type ByteReader, hasText } from './byte-reader.ts';
 import { skipId3Tags } from './formats/id3.ts';
-import { findFirstFrame } from './formats/mpeg-frames.ts';
+import { findFirstFrame } from './formats/mp3-frames.ts';
 import { isWav, openWav } from './formats/wav.ts';
 import { AudioFault, type Track } from './track.ts';
 
@@ -25,7 +25,7 @@ async function openBuiltIn(reader: ByteReader, preferredRate?: number): Promise<
 
   if (isOtherContainer(head)) return undefined;
   const frame = await findFirstFrame(reader);
-  return frame && (await import('./formats/mp3.ts')).openMp3(reader, frame);
+  return frame && (await import('./formats/mp3.ts')).openMp3(reader, frame, preferredRate);
 }
 
 /** Whether this is a container that can hold a long run of MP3 frames among other data. */

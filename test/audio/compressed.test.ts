@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { ByteReader, memorySource } from '../../src/audio/byte-reader.ts';
-import { findFirstFrame } from '../../src/audio/formats/mpeg-frames.ts';
+import { findFirstFrame } from '../../src/audio/formats/mp3-frames.ts';
 import { openAudio } from '../../src/audio/open.ts';
 import { resample } from '../../src/audio/resampler.ts';
 import { encodeWav } from '../../src/audio/wav-writer.ts';
@@ -204,7 +204,6 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
   it.each([
     ['tagged.mp3', '', 8000],
     ['untagged.mp3', '-write_xing 0', 16000],
-    ['layer2.mp2', '', 32000],
   ])('removes the delay of %s', async (name, options, rate) => {
     const source = testSignal(1, rate);
     const audio = await decode(encode(source, options, name));
@@ -231,6 +230,12 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
     for (const channel of [0, 1, 2, 4, 5]) {
       expect(signalToError(source.samples[channel], samples[channel])).toBeGreaterThan(10);
     }
+  });
+
+  it('does not exhaust the fixed memory of libopus over many recordings', async () => {
+    const bytes = bytesOf('a.opus').subarray(0, 2000);
+    for (let run = 0; run < 700; run++) await (await openAudio(bytes)).close();
+    expect(largestDifference((await decode(pathOf('a.opus'))).samples, whole['a.opus'].samples)).toBe(0);
   });
 
   it('decodes Opus straight at a preferred rate', async () => {

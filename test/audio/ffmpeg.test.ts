@@ -31,7 +31,14 @@ const FILES = {
 
 describeWithProgram('ffmpeg', 'formats that go through ffmpeg', () => {
   beforeAll(() => {
-    const files = { ...FILES, 'mute.mp4': VIDEO, 'mute.mkv': VIDEO, 'mp3.avi': `-map 0 ${VIDEO}`, 'a.ts': '-map 0' };
+    const files = {
+      ...FILES,
+      'mute.mp4': VIDEO,
+      'mute.mkv': VIDEO,
+      'mp3.avi': `-map 0 ${VIDEO}`,
+      'a.ts': '-map 0',
+      'a.mp2': '-map 0',
+    };
     const outputs = Object.entries(files).flatMap(([name, options]) => [...options.split(' '), pathOf(name)]);
     ffmpeg(['-i', '-', '-f', 'lavfi', '-i', 'testsrc=size=32x32:rate=5:duration=5', ...outputs], wav);
   });
@@ -46,7 +53,7 @@ describeWithProgram('ffmpeg', 'formats that go through ffmpeg', () => {
     }
   });
 
-  it.each(['mp3.avi', 'a.ts'])('does not take the MPEG frames inside %s for an MP3', async (name) => {
+  it.each(['mp3.avi', 'a.ts', 'a.mp2'])('does not take the MPEG frames inside %s for an MP3', async (name) => {
     const audio = await decode(pathOf(name));
     expect(Math.abs(audio.length / RATE - 3)).toBeLessThan(0.1);
     expect(audio.seekable).toBe(false);

@@ -1,56 +1,26 @@
-import { OpusDecoder } from 'opus-decoder';
 import { hasText, viewOf } from '../byte-reader.ts';
 import { checkLayout } from '../limits.ts';
+import { Pool } from '../pool.ts';
 import { AudioFault } from '../track.ts';
+import { LibOpus, MAX_PACKET_FRAMES } from './libopus.ts';
 import { type PacketDecoder, planesOf } from './packets.ts';
-import { type WasmCodec, WasmLease } from './wasm-codec.ts';
 import { inWavOrder } from './xiph-channels.ts';
 
-interface LibOpus extends WasmCodec {
-  opus_frame_decoder_create(
-    sampleRate: number,
-    channelCount: number,
-    streamCount: number,
-    coupledCount: number,
-    mapping: number,
-    preSkip: number,
-    forceStereo: number,
-  ): number;
-  opus_frame_decode_float_deinterleaved(decoder: number, packet: number, bytes: number, output: number): number;
-  opus_frame_decoder_destroy(decoder: number): void;
-}
-
 /** The rate at which Opus counts time, whatever the rate of decoding. */
-export const OPUS_CLOCK = 48000;
+const OPUS_CLOCK = 48000;
 /** The other rates that libopus can decode at. */
 const DIRECT_RATES = [8000, 12000, 16000, 24000];
-/** 120 ms. */
-const MAX_PACKET_TICKS = 5760;
-/** For each stream in a packet (RFC 7845, section 6). */
-const MAX_STREAM_BYTES = 61440;
 
-const lend = WasmLease.lender<LibOpus>(() => new OpusDecoder());
+const libraries = new Pool<LibOpus>();
 
 /** `head` is the identification header (RFC 7845, section 5.1). */
 export async function createOpusDecoder(head: Uint8Array, preferredRate = OPUS_CLOCK): Promise<PacketDecoder> {
-  const { channelCount, preSkip, gain, family, streamCount, coupledCount, mapping } = parseHead(head);
+  const { channelCount, preSkip, gain, family, ...layout } = parseHead(head);
   const sampleRate = DIRECT_RATES.includes(preferredRate) ? preferredRate : OPUS_CLOCK;
   checkLayout({ sampleRate, channelCount });
 
-  const lease = await lend();
-  const { codec } = lease;
-  const input = lease.bytes(MAX_STREAM_BYTES * streamCount);
-  const output = lease.floats(MAX_PACKET_TICKS * channelCount);
-  input.set(mapping);
-  const decoder = codec.opus_frame_decoder_create(
-    sampleRate,
-    channelCount,
-    streamCount,
-    coupledCount,
-    input.byteOffset,
-    0,
-    0,
-  );
+  const library = libraries.take() ?? (await LibOpus.load());
+  library.reset(sampleRate, layout);
   const lengthOf = (packet: Uint8Array) => (ticksIn(packet) * sampleRate) / OPUS_CLOCK;
 
   return {
@@ -60,25 +30,14 @@ export async function createOpusDecoder(head: Uint8Array, preferredRate = OPUS_C
     lengthOf,
     decode(packet) {
       const length = lengthOf(packet);
-      const samples = output.subarray(0, length * channelCount);
-      let decoded = 0;
-      if (length > 0 && packet.length <= input.length) {
-        input.set(packet);
-        decoded = codec.opus_frame_decode_float_deinterleaved(
-          decoder,
-          input.byteOffset,
-          packet.length,
-          output.byteOffset,
-        );
-      }
-      if (decoded !== length) samples.fill(0);
+      const samples = library.output.subarray(0, length * channelCount);
+      if (length > 0 && library.decode(packet) !== length) samples.fill(0);
       if (gain !== 1) for (let i = 0; i < samples.length; i++) samples[i] *= gain;
       const channels = planesOf(samples, channelCount, length);
       return family === 1 ? inWavOrder(channels) : channels;
     },
     close() {
-      codec.opus_frame_decoder_destroy(decoder);
-      lease.end();
+      if (library.reusable) libraries.giveBack(library);
     },
   };
 }
@@ -110,5 +69,5 @@ function ticksIn(packet: Uint8Array): number {
   const frames = code === 3 ? packet[1] & 63 : Math.min(2, code + 1);
   const each =
     config < 12 ? Math.min(2880, 480 << (config & 3)) : config < 16 ? 480 << (config & 1) : 120 << (config & 3);
-  return frames * each <= MAX_PACKET_TICKS ? frames * each : 0;
+  return frames * each <= MAX_PACKET_FRAMES ? frames * each : 0;
 }

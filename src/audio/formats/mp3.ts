@@ -1,80 +1,69 @@
 import { type ByteReader, hasText, viewOf } from '../byte-reader.ts';
-import { createMpegDecoder } from '../codecs/mpeg.ts';
+import { Mp3Decoder } from '../codecs/mp3/decoder.ts';
+import { type FrameHeader, HEADER_BYTES, parseFrameHeader } from '../codecs/mp3/header.ts';
+import { PacketPlayer } from '../codecs/packets.ts';
 import { formatChangeFault, type Track } from '../track.ts';
-import { countFrames, type FrameHeader, findNextFrame, isSameStream, parseFrameHeader } from './mpeg-frames.ts';
+import { findNextFrame } from './mp3-frames.ts';
 
-/** Samples by which a layer III decoder lags. */
+/** Samples by which a decoder lags. */
 const DECODER_DELAY = 529;
-/** Where no tag gives the delay, by layer: the filter bank's alone, and the decoder's with LAME's. */
-const USUAL_DELAYS: Record<number, number> = { 2: 481, 3: DECODER_DELAY + 576 };
-/** Frames at a time. Skipping whole batches also keeps mpg123's ring buffers in step, and so its rounding the same. */
-const BATCH_FRAMES = 32;
+/** LAME's own, which is assumed where no tag gives the encoder's delay. */
+const USUAL_ENCODER_DELAY = 576;
 
-/** MPEG audio of layer II or III, with the reader at the frame whose header is `first`. */
-export async function openMp3(reader: ByteReader, first: FrameHeader): Promise<Track> {
-  const { sampleRate, channelCount, length } = first;
+/** Opens an MP3, with the reader at the frame whose header is `first`. */
+export async function openMp3(reader: ByteReader, first: FrameHeader, preferredRate?: number): Promise<Track> {
   const tag = parseTag((await reader.peek(first.bytes)).subarray(0, first.bytes), first);
   if (tag) reader.skip(first.bytes);
-  const delay = tag?.delay ?? USUAL_DELAYS[first.layer];
+  const delay = DECODER_DELAY + (tag?.delay ?? USUAL_ENCODER_DELAY);
+  const decoder = new Mp3Decoder(first, delay, preferredRate);
+  const { sampleRate, channelCount, step } = decoder;
   const statedFrames = tag?.frames ?? 0;
-  const statedEnd = statedFrames * length - delay - (tag?.padding ?? 0);
-  const estimate = estimateFrames(reader, first);
-  const decoder = await createMpegDecoder();
+  const padding = Math.max(0, (tag?.padding ?? 0) - DECODER_DELAY);
+  const statedEnd = Math.ceil((statedFrames * first.length - delay - padding) / step);
   // Files that were joined byte for byte keep the first one's tag.
   const joined = (reader.source.size ?? 0) - reader.position > 1.5 * (tag?.bytes ?? Infinity);
+  const estimate = estimateFrames(reader);
 
   return {
     sampleRate,
     channelCount,
-    frameCount: statedFrames > 0 && !joined ? statedEnd : estimate && estimate * length,
+    frameCount: statedFrames > 0 && !joined ? statedEnd : estimate && estimate * decoder.lengthOf(),
     seekable: reader.source.size !== undefined,
     async *decode(from) {
-      // A frame leans on the bits and the samples of those before it, so one batch more is decoded.
-      const skippedFrames = Math.max(0, Math.floor(from / length / BATCH_FRAMES) - 1) * BATCH_FRAMES;
-      let position = skippedFrames * length - delay;
-      let frames = 0;
-      for (;;) {
-        const { count, end } = countFrames(reader.buffered, first, BATCH_FRAMES - (frames % BATCH_FRAMES));
-        if (count === 0) {
-          const header = parseFrameHeader(await reader.peek(4), 0);
-          if (header && isSameStream(first, header)) {
-            if ((await reader.peek(header.bytes)).length < header.bytes) return true;
-            continue;
-          }
-          const next = await findNextFrame(reader);
-          if (!next) return frames < statedFrames;
-          if (!isSameStream(first, next)) throw formatChangeFault((frames * length) / sampleRate);
+      const player = new PacketPlayer(decoder, from);
+      for (let frames = 0; ; ) {
+        const bytes = reader.buffered;
+        const header = parseFrameHeader(bytes);
+        const belongs = header?.sampleRate === first.sampleRate;
+        if (belongs && header.bytes <= bytes.length && !player.full) {
+          player.push(bytes.subarray(0, header.bytes));
+          reader.skip(header.bytes);
+          frames++;
           continue;
         }
-        frames += count;
-        if (frames > skippedFrames) {
-          const before = position;
-          for (const pair of decoder.decode(reader.buffered.subarray(0, end))) {
-            const kept = frames > statedFrames ? Infinity : Math.max(0, statedEnd - position);
-            const channels = channelCount === 1 ? [mixDown(pair)] : pair;
-            yield { position, channels: channels.map((samples) => samples.subarray(0, kept)) };
-            position += pair[0].length;
-          }
-          // mpg123 gives nothing for a frame that it cannot use, and that must not shift what follows.
-          if (position > before) position = frames * length - delay;
+        yield* player.take(frames > statedFrames ? Infinity : statedEnd);
+        if (belongs) {
+          if ((await reader.peek(header.bytes)).length < header.bytes) return true;
+        } else if (bytes.length >= HEADER_BYTES || (await reader.peek(HEADER_BYTES)).length < HEADER_BYTES) {
+          const next = await findNextFrame(reader);
+          if (!next) return frames < statedFrames;
+          if (next.sampleRate !== first.sampleRate) throw formatChangeFault(player.position / sampleRate);
         }
-        reader.skip(end);
       }
     },
     close: () => decoder.close(),
   };
 }
 
-/** A file that begins in mono may go on in stereo. */
-function mixDown([left, right]: Float32Array[]): Float32Array {
-  for (let i = 0; i < left.length; i++) left[i] = (left[i] + right[i]) / 2;
-  return left;
-}
-
-function estimateFrames(reader: ByteReader, first: FrameHeader): number | undefined {
-  const { size } = reader.source;
-  const { count, end } = countFrames(reader.buffered, first, Infinity);
-  return size === undefined || count === 0 ? undefined : Math.round(((size - reader.position) * count) / end);
+/** By the size of the frames that have been read already. */
+function estimateFrames({ source, position, buffered }: ByteReader): number | undefined {
+  let count = 0;
+  let bytes = 0;
+  for (let header = parseFrameHeader(buffered); header; header = parseFrameHeader(buffered, bytes)) {
+    count++;
+    bytes += header.bytes;
+  }
+  return source.size === undefined || count === 0 ? undefined : Math.round(((source.size - position) * count) / bytes);
 }
 
 /** The Xing, Info or VBRI tag that an encoder puts in a silent first frame, with LAME's extension if it is there. */
@@ -83,8 +72,8 @@ function parseTag(frame: Uint8Array, header: FrameHeader) {
   const field = (at: number) => (at + 4 <= frame.length ? view.getUint32(at) : 0);
   if (hasText(frame, 36, 'VBRI')) return { bytes: field(46), frames: field(50) };
 
-  const sideInfoBytes = header.length === 1152 ? [17, 32] : [9, 17];
-  const start = 4 + sideInfoBytes[header.channelCount - 1];
+  // The tag's place makes no room for a checksum.
+  const start = HEADER_BYTES + header.mainDataAt - header.sideInfoAt;
   if (!hasText(frame, start, 'Xing') && !hasText(frame, start, 'Info')) return undefined;
   const flags = field(start + 4);
   let at = start + 8;
@@ -95,6 +84,5 @@ function parseTag(frame: Uint8Array, header: FrameHeader) {
   });
   if (!frame[at]) return { frames, bytes };
   const gaps = field(at + 20);
-  const padding = Math.max(0, (gaps & 0xfff) - DECODER_DELAY);
-  return { frames, bytes, delay: ((gaps >> 12) & 0xfff) + DECODER_DELAY, padding };
+  return { frames, bytes, delay: (gaps >> 12) & 0xfff, padding: gaps & 0xfff };
 }

@@ -1,4 +1,5 @@
 // The body of a FLAC frame (RFC 9639, section 9.2). Samples are i64 until the end, which suits every bit depth.
+import { bitsAt, mirrorBytes } from './mirror';
 
 const INVALID = -1;
 const INCOMPLETE = -2;
@@ -8,16 +9,14 @@ const FIXED_PREDICTORS = memory.data<i8>([0, 0, 0, 0, 1, 0, 0, 0, 2, -1, 0, 0, 3
 /** Eight tables of 256: the CRC-16 of a byte that is followed by 0 to 7 zero bytes. */
 const CRC_TABLES = memory.data(8 * 256 * 2, 16);
 
-// WebAssembly cannot swap bytes, so the input is held backwards: a plain load then gives big-endian bits.
-let firstWord: usize = 0;
+let mirror: usize = 0;
 let bitPosition: u32 = 0;
 let bitLimit: u32 = 0;
 
 /** Takes `count` bytes at `source` as the input, and keeps them backwards below `mirrorEnd`. */
 export function loadFlacInput(source: usize, count: i32, mirrorEnd: usize): void {
-  const backwards = i8x16(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
-  for (let i = 0; i < count; i += 16) v128.store(mirrorEnd - 16 - i, i8x16.swizzle(v128.load(source + i), backwards));
-  firstWord = mirrorEnd - 8;
+  mirrorBytes(source, count, mirrorEnd);
+  mirror = mirrorEnd;
   bitLimit = count << 3;
   if (load<u16>(CRC_TABLES, 2) === 0) fillCrcTables();
 }
@@ -106,11 +105,11 @@ function readResidual(samples: usize, length: i32, order: i32): bool {
 function readRice(target: usize, count: i32, parameter: u64): void {
   const end = target + (count << 3);
   const stopBit = (<u64>1) << parameter;
-  const first = firstWord;
+  const input = mirror;
   const limit = bitLimit;
   let position = bitPosition;
   for (; target < end && position <= limit; target += 8) {
-    const bits = load<u64>(first - (position >> 3)) << (position & 7);
+    const bits = bitsAt(input, position);
     const zeros = clz(bits);
     const width = zeros + 1 + parameter;
     let folded: u64;
@@ -170,14 +169,9 @@ function storeFloats(samples: usize, target: usize, length: i32, scale: f32): vo
   }
 }
 
-/** At least 57 bits from the cursor on, at the top. Past the input's end they are arbitrary. */
-// @inline
-function peekBits(): u64 {
-  return load<u64>(firstWord - (min(bitPosition, bitLimit) >> 3)) << (bitPosition & 7);
-}
-
+/** Past the input's end, the bits are arbitrary. */
 function readUnsigned(width: i32): u64 {
-  const value = width === 0 ? 0 : peekBits() >> (64 - width);
+  const value = width === 0 ? 0 : bitsAt(mirror, min(bitPosition, bitLimit)) >> (64 - width);
   bitPosition += width;
   return value;
 }
@@ -216,10 +210,10 @@ function crc16(start: i32, end: i32): u32 {
   let crc: u32 = 0;
   let at = start;
   for (; at + 8 <= end; at += 8) {
-    const word = load<u64>(firstWord - at) ^ ((<u64>crc) << 48);
+    const word = bitsAt(mirror, at << 3) ^ ((<u64>crc) << 48);
     const low = crcOfByte(word, 0) ^ crcOfByte(word, 1) ^ crcOfByte(word, 2) ^ crcOfByte(word, 3);
     crc = low ^ crcOfByte(word, 4) ^ crcOfByte(word, 5) ^ crcOfByte(word, 6) ^ crcOfByte(word, 7);
   }
-  for (; at < end; at++) crc = ((crc << 8) & 0xffff) ^ crcOfByte((crc >> 8) ^ load<u8>(firstWord + 7 - at), 0);
+  for (; at < end; at++) crc = ((crc << 8) & 0xffff) ^ crcOfByte((crc >> 8) ^ load<u8>(mirror - 1 - at), 0);
   return crc;
 }
