@@ -22,16 +22,17 @@ async function rendererCpuSeconds(browser: Browser): Promise<number> {
   return processInfo.reduce((total, { type, cpuTime }) => total + (type === 'renderer' ? cpuTime : 0), 0);
 }
 
-/** The longest gap between two frames, from now until the result is on screen, in milliseconds. */
+/** The longest that the page's own thread is busy at a time until the result shows, in milliseconds. 0 is under 50. */
 const longestFreeze = (page: Page): Promise<number> =>
   page.evaluate(async () => {
-    let longest = 0;
-    for (let last = performance.now(); !document.querySelector('.timeline, .pending[role=alert]'); ) {
-      await new Promise(requestAnimationFrame);
-      longest = Math.max(longest, performance.now() - last);
-      last = performance.now();
-    }
-    return longest;
+    const durations = [0];
+    const tasks = new PerformanceObserver((list) => durations.push(...list.getEntries().map((task) => task.duration)));
+    tasks.observe({ type: 'longtask' });
+    await new Promise((resolve) => {
+      const changes = new MutationObserver(() => document.querySelector('.timeline, .failed') && setTimeout(resolve));
+      changes.observe(document.body, { childList: true, subtree: true });
+    });
+    return Math.max(...durations, ...tasks.takeRecords().map((task) => task.duration));
   });
 
 /** The median milliseconds from moving the slider to the redrawn page. */
@@ -84,5 +85,5 @@ try {
 } finally {
   app.stop();
 }
-const header = ['CPU s', '× real time', 'Wall s', '× real time', 'Longest frame ms', 'Threshold ms', 'Play ms'];
+const header = ['CPU s', '× real time', 'Wall s', '× real time', 'Longest freeze ms', 'Threshold ms', 'Play ms'];
 printTable('The page in Chromium', ['Recording', ...header], rows);

@@ -1,11 +1,11 @@
 // The package as a user gets it: packed, then laid out in another folder beside its runtime dependencies alone.
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { publint } from 'publint';
 import { build } from 'vite';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { startApp } from '../bench/page/app.ts';
 import { scratchFolder } from './support/command.ts';
 
 const ROOT = resolve(import.meta.dirname, '..');
@@ -65,9 +65,8 @@ test('the command, with its worker threads, and the library agree', () => {
 });
 
 test('overtalk app serves the page and its script', async () => {
-  const server = spawn(process.execPath, [join(installed, 'dist/cli.js'), 'app', '--no-open'], { cwd: app });
-  onTestFinished(() => void server.kill());
-  const [url] = String(await once(server.stdout, 'data')).match(/http:\S+/);
+  const { url, stop } = await startApp(join(installed, 'dist/cli.js'));
+  onTestFinished(stop);
   const [, script] = (await (await fetch(url)).text()).match(/<script[^>]* src="([^"]+)"/);
   expect((await fetch(new URL(script, url))).headers.get('content-type')).toContain('javascript');
 });

@@ -10,5 +10,5 @@ export async function startApp(cli = CLI): Promise<{ url: string; stop(): void }
   const [greeting] = await Promise.race([once(app.stdout, 'data'), once(app, 'exit')]);
   const url = String(greeting).match(/http:\S+/)?.[0];
   if (!url) throw new Error('overtalk app did not start');
-  return { url, stop: () => app.kill() };
+  return { url, stop: () => void app.kill() };
 }

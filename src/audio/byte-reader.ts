@@ -16,13 +16,23 @@ export function memorySource(bytes: Uint8Array): ByteSource {
   return { size: bytes.length, read: async (position, target) => copy(bytes.subarray(position), target) };
 }
 
+const MAX_READ_AHEAD_BYTES = 1 << 23;
+
+/** In a browser each read is a trip to another process, so reads grow for as long as they follow one another. */
 export function blobSource(blob: Blob): ByteSource {
+  let ahead = { start: 0, bytes: new Uint8Array() };
   return {
     blob,
     size: blob.size,
     async read(position, target) {
       try {
-        return copy(new Uint8Array(await blob.slice(position, position + target.length).arrayBuffer()), target);
+        const { start, bytes } = ahead;
+        if (position < start || position >= start + bytes.length) {
+          const grown = position === start + bytes.length ? Math.min(MAX_READ_AHEAD_BYTES, 2 * bytes.length) : 0;
+          const slice = blob.slice(position, position + Math.max(target.length, grown));
+          ahead = { start: position, bytes: new Uint8Array(await slice.arrayBuffer()) };
+        }
+        return copy(ahead.bytes.subarray(position - ahead.start), target);
       } catch (cause) {
         throw new AudioFault('the file cannot be read; it may have been moved or changed', { cause });
       }

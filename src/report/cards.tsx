@@ -62,13 +62,15 @@ interface TableProps<Item> extends CardProps {
 export function TableCard<Item>({ items, columns, record, ...card }: TableProps<Item>) {
   const records = items.map(record);
   const csv = writeCsv([Object.keys(records[0]), ...records.map(Object.values)]);
+  // Excel reads UTF-8 only after this mark, which ASCII does not need.
+  const byteOrderMark = /\P{ASCII}/u.test(csv) ? '\ufeff' : '';
   const kinds = columns.map(({ value }) => {
     if (!value) return 'picture';
     return items.some((item) => typeof value(item) === 'string') ? 'text' : undefined;
   });
   const held = items.slice(0, MAX_ROWS);
   return (
-    <Card {...card} format="CSV" url={dataUrl('text/csv', csv)}>
+    <Card {...card} format="CSV" url={dataUrl('text/csv', byteOrderMark + csv)}>
       {items.length > PAGE_ROWS && (
         <input type="search" placeholder="Find by name" aria-label={`Search ${card.title}`} />
       )}

@@ -75,7 +75,7 @@ export function studyOf(outcomes: readonly (OverlapResult | FailedRecording)[], 
       ungrouped.filter(({ file }) => grouping?.groups.has(file)),
     ),
     'In the manifest, but not among the recordings':
-      grouping?.unusedRows.map(({ file, cells, line }) => `${file || cells.join(' ').trim()} (line ${line})`) ?? [],
+      grouping?.unusedRows.map(({ file, line }) => `${file || 'no file name'} (line ${line})`) ?? [],
     'Cut short, and counted as far as it goes': named(results.filter(({ truncated }) => truncated)),
     'Given more than once, and counted once, by the last result': named(
       versions.filter((all) => all.length > 1).map(([first]) => first),

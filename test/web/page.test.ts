@@ -92,7 +92,8 @@ describeInChromium('the page in Chromium', () => {
   });
 
   test('takes a dropped folder, names a bad file as text, and writes the report with groups and speakers', async () => {
-    mkdirSync(at('study'));
+    mkdirSync(at('study/other'), { recursive: true });
+    copyFileSync(at('talk.wav'), at('study/other/=talk.wav'));
     copyFileSync(at('talk.wav'), at('study/=talk.wav'));
     copyFileSync(`${SAMPLE}.rttm`, at('study/=talk.rttm'));
     writeFileSync(at('study/<img src=x>.mp3'), 'not audio');
@@ -111,15 +112,17 @@ describeInChromium('the page in Chromium', () => {
     for (const type of ['dragOver', 'drop'])
       await devtools.send('Input.dispatchDragEvent', { type, x: 100, y: 100, data });
 
-    await page.getByText('study/<img src=x>.mp3: ').waitFor();
-    expect(await page.locator('.recordings li').count()).toBe(2);
+    await page.getByText('not audio in').waitFor();
+    expect(await page.locator('h1').textContent()).toBe('study/<img src=x>.mp3');
+    expect(await page.locator('.recordings li').count()).toBe(3);
     expect(await page.locator('img').count()).toBe(0);
-    expect((await exported(page, 'summary', 'All in one')).trim().split('\n')).toHaveLength(3);
+    expect((await exported(page, 'summary', 'All in one')).trim().split('\n')).toHaveLength(4);
 
     await page.getByLabel('Include audio clips').check();
     const { text: html } = await download(button(page, 'Download report'));
     expect(exportsOf(html)['groups.csv']).toContain("\n'=2016,1,");
     expect(exportsOf(html)['speakers.csv']).toContain("\n'=talk.wav,");
+    expect(exportsOf(html)['speakers.csv']).not.toContain('other/');
     expect(html).toContain('data:audio/wav');
   });
 

@@ -4,7 +4,7 @@ import { cancel, remove } from '../state/queue.ts';
 import { type Recording, recordings, selected } from '../state/recordings.ts';
 import { Button } from './buttons.tsx';
 
-const STATES = { waiting: 'Waiting', cancelled: 'Cancelled', failed: 'Could not be read' };
+const STATES = { waiting: 'Waiting', cancelled: 'Cancelled', failed: 'Failed' };
 
 export function RecordingList() {
   return (

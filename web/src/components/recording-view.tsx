@@ -47,8 +47,8 @@ function Pending({ recording }: { recording: Recording }) {
   if (status.state === 'failed' || status.state === 'cancelled') {
     return (
       <div class="pending" role="alert">
-        <h2>{status.state === 'failed' ? 'This file could not be read' : 'Cancelled'}</h2>
-        {status.state === 'failed' && <p class="lead">{`${recording.name}: ${status.error}`}</p>}
+        <h2>{status.state === 'failed' ? 'No result for this file' : 'Cancelled'}</h2>
+        {status.state === 'failed' && <p class="lead">{status.error}</p>}
         <Button onClick={() => retry(recording)}>Try again</Button>
       </div>
     );

@@ -18,8 +18,9 @@ const KEYS: Record<string, (event: KeyboardEvent) => void> = {
 };
 
 function onKey(event: KeyboardEvent): void {
-  // A control that has the focus keeps its own keys.
-  const owner = event.key === ' ' ? 'input, select, button' : 'input:not([type=checkbox]), select';
+  // A control that has the focus keeps its own keys, unless it would only choose what is chosen already.
+  const owner =
+    event.key === ' ' ? 'input, select, button:not([aria-current=true])' : 'input:not([type=checkbox]), select';
   if (event.ctrlKey || event.metaKey || event.altKey || (event.target as Element).closest(owner)) return;
   if (!KEYS[event.key]) return;
   event.preventDefault();

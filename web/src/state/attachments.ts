@@ -24,14 +24,18 @@ export async function attachManifest(file: File): Promise<void> {
   groupBy.value = columns[0];
 }
 
-export async function attachDiarization(file: File): Promise<void> {
-  const listed = [...readRttm(await readText(file), file.name)];
+/** `path` has the folders that the file was dropped in, which keep recordings of one name apart. */
+export async function attachDiarization(file: File, path: string): Promise<void> {
+  const listed = [...readRttm(await readText(file), path)];
   // A file about one recording also describes its namesake.
-  const named = listed.length === 1 ? [...listed, [stemOf(file.name), listed[0][1]] as const] : listed;
-  diarizations.value = new Map([
-    ...diarizations.value,
-    ...named.map(([id, turns]) => [id, speakerTurns(turns)] as const),
-  ]);
+  const named = listed.length === 1 ? [...listed, [stemOf(path), listed[0][1]] as const] : listed;
+  const folder = path.slice(0, -file.name.length);
+  const added = named.map(([id, turns]) => [folder + id, speakerTurns(turns)] as const);
+  diarizations.value = new Map([...diarizations.value, ...added]);
 }
 
-export const diarizationOf = (name: string): readonly Turn[] | undefined => diarizationIndex.value.find(name, false)[0];
+/** Turns from another folder count only for a recording that has no namesake. */
+export function diarizationOf(name: string, hasNamesake: boolean): readonly Turn[] | undefined {
+  const found = diarizationIndex.value.find(name, !hasNamesake);
+  return found.length === 1 ? found[0] : undefined;
+}

@@ -37,6 +37,7 @@ async function stream(file: File, { start, end }: Span): Promise<void> {
   const own: typeof playback = { output: new GainNode(clock) };
   own.output.connect(clock.destination);
   playback = own;
+  const isCurrent = () => playback === own;
   isPlaying.value = true;
   await clock.resume();
 
@@ -47,10 +48,11 @@ async function stream(file: File, { start, end }: Span): Promise<void> {
     own.frame = requestAnimationFrame(advance);
   };
   let previous: Promise<unknown> | undefined;
-  for (let from = start; from < end && playback === own; from += PIECE_SECONDS) {
+  for (let from = start; from < end; from += PIECE_SECONDS) {
     const piece = { start: from, end: Math.min(end, from + PIECE_SECONDS) };
-    const { sampleRate, samples } = await engine.run((tasks) => tasks.readExcerpt(file, piece));
-    if (playback !== own || samples[0].length === 0) break;
+    const audio = await engine.runInTurn(isCurrent, (tasks) => tasks.readExcerpt(file, piece));
+    if (!isCurrent() || !audio?.samples[0].length) break;
+    const { sampleRate, samples } = audio;
     const buffer = new AudioBuffer({ sampleRate, length: samples[0].length, numberOfChannels: samples.length });
     for (const [channel, values] of samples.entries()) buffer.getChannelData(channel).set(values);
     const source = new AudioBufferSourceNode(clock, { buffer });
@@ -63,7 +65,7 @@ async function stream(file: File, { start, end }: Span): Promise<void> {
     previous = ended;
   }
   await previous;
-  if (playback !== own) return;
+  if (!isCurrent()) return;
   pause();
   playhead.value = end;
 }

@@ -1,4 +1,6 @@
 import { computed, signal } from '@preact/signals';
+import { stemOf } from '../../../src/formats/names.ts';
+import { groupByKey } from '../../../src/groups.ts';
 import { summarize } from '../../../src/timeline/summarize.ts';
 import type { OverlapResult } from '../../../src/timeline/types.ts';
 import type { Detection, Hearing } from '../worker/hear.ts';
@@ -20,10 +22,11 @@ export class Recording {
   readonly status = signal<Status>({ state: 'waiting' });
   readonly hearing = computed(() => (this.status.value.state === 'heard' ? this.status.value.hearing : undefined));
   readonly #threshold = computed(() => (selected.value === this ? threshold : settledThreshold).value);
+  readonly #diarization = computed(() => diarizationOf(this.name, byStem.value.get(stemOf(this.name))?.length !== 1));
   readonly result = computed((): OverlapResult | undefined => {
     const analysis = this.hearing.value?.analysis;
     if (!analysis) return undefined;
-    const options = { threshold: this.#threshold.value, diarization: diarizationOf(this.name) };
+    const options = { threshold: this.#threshold.value, diarization: this.#diarization.value };
     return summarize({ ...analysis, file: this.name }, options);
   });
 
@@ -39,3 +42,5 @@ export class Recording {
 
 export const recordings = signal<readonly Recording[]>([]);
 export const selected = signal<Recording>();
+
+const byStem = computed(() => groupByKey(recordings.value.map(({ name }) => [stemOf(name), name])));

@@ -1,4 +1,5 @@
 // The lanes of a timeline, each for the stretch of time in `view`.
+import { max } from 'd3-array';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { Span } from '../../../src/timeline/types.ts';
 import type { Peaks } from '../worker/peaks.ts';
@@ -8,6 +9,8 @@ import type { Surface } from './canvas.tsx';
 const LOUDNESS_POWER = 0.7;
 /** A level that does not fill the height even if it is the loudest, so that hiss does not look like speech. */
 const QUIET = 0.02;
+/** How far a view of a quiet passage is magnified. */
+const MAX_GAIN = 8;
 const BAND_OPACITY = 0.14;
 
 /** Where a time lies in a view, from 0 to 1. */
@@ -57,8 +60,9 @@ export function drawWaveform(surface: Surface, view: Span, peaks: Peaks, segment
   const { width, height, scale } = surface;
   const [above, below = above] = peaks.sides.map((side) => columnsOf(side, peaks.step, view, width, 'mean'));
   const middle = height / 2;
-  const reach = (peak: number) =>
-    scale / 2 + 0.9 * middle * Math.min(1, peak / Math.max(QUIET, peaks.top)) ** LOUDNESS_POWER;
+  const inView = max([...above, ...below]) ?? 0;
+  const top = Math.max(QUIET, peaks.top / MAX_GAIN, Math.min(peaks.top, inView));
+  const reach = (peak: number) => scale / 2 + 0.9 * middle * Math.min(1, peak / top) ** LOUDNESS_POWER;
   const shape = new Path2D();
   for (let x = 0; x < width; x++) shape.lineTo(x, middle - reach(above[x] || 0));
   for (let x = width - 1; x >= 0; x--) shape.lineTo(x, middle + reach(below[x] || 0));

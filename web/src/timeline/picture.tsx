@@ -23,12 +23,11 @@ interface Painted extends Span {
 }
 
 const engine = new Engine();
-/** Pictures are painted in turn, so that one that is no longer wanted when its turn comes costs nothing. */
-let turn: Promise<unknown> = Promise.resolve();
 
-async function paint(file: File, view: Span, kind: ImageKind): Promise<Painted | undefined> {
-  const { data, width, height, step } = await engine.run((tasks) => tasks.paint(file, view, kind, MAX_COLUMNS));
-  if (width === 0) return undefined;
+async function paint(file: File, view: Span, kind: ImageKind, isWanted: () => boolean): Promise<Painted | undefined> {
+  const image = await engine.runInTurn(isWanted, (tasks) => tasks.paint(file, view, kind, MAX_COLUMNS));
+  if (!image?.width) return undefined;
+  const { data, width, height, step } = image;
   const bitmap = await createImageBitmap(new ImageData(data, width, height));
   return { file, kind, bitmap, start: view.start, end: view.start + width * step };
 }
@@ -43,8 +42,8 @@ export function PictureLane({ file, view, kind }: { file: File; view: Span; kind
     let isWanted = true;
     setFailure(undefined);
     const timer = setTimeout(() => {
-      turn = turn
-        .then(async () => isWanted && setPainted(await paint(file, view, kind)))
+      paint(file, view, kind, () => isWanted)
+        .then((picture) => picture && setPainted(picture))
         .catch((error) => isWanted && setFailure(messageOf(error)));
     }, REST_MILLISECONDS);
     return () => {

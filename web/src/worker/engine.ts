@@ -5,6 +5,7 @@ import type { Tasks } from './tasks.ts';
 export class Engine {
   #running: { worker: Worker; tasks: Remote<Tasks> } | undefined;
   readonly #waiting = new Set<(reason: unknown) => void>();
+  #turn: Promise<unknown> = Promise.resolve();
 
   run<Value>(work: (tasks: Remote<Tasks>) => Promise<Value>): Promise<Value> {
     this.#running ??= this.#start();
@@ -15,6 +16,16 @@ export class Engine {
         .then(resolve, reject)
         .finally(() => this.#waiting.delete(reject));
     });
+  }
+
+  /** After the work that was asked for earlier, and only if it is still wanted then, so that requests cannot pile up. */
+  runInTurn<Value>(
+    isWanted: () => boolean,
+    work: (tasks: Remote<Tasks>) => Promise<Value>,
+  ): Promise<Value | undefined> {
+    const outcome = this.#turn.then(() => (isWanted() ? this.run(work) : undefined));
+    this.#turn = outcome.catch(() => {});
+    return outcome;
   }
 
   /** Ends the work at once, however busy the worker is. */

@@ -3,7 +3,7 @@ import { FloatQueue } from '../../../src/dsp/float-queue.ts';
 
 const PEAK_SECONDS = 0.005;
 /** A picture needs no more samples a second than this. */
-const GLANCE_RATE = 8000;
+const GLANCE_RATE = 4000;
 const TOP_QUANTILE = 0.998;
 
 /** A waveform's outline: even channels above the line and odd ones below, or a lone channel on both sides. */
