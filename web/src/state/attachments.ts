@@ -15,12 +15,12 @@ const diarizationIndex = computed(() => new NameIndex([...diarizations.value]));
 
 const readText = async (file: File) => decodeText(new Uint8Array(await file.arrayBuffer()));
 
-export async function attachManifest(file: File): Promise<void> {
+export async function attachManifest(file: File, path = file.name): Promise<void> {
   const { groupColumns, parseManifest } = await import('../../../src/report/manifest.ts');
   const text = await readText(file);
-  const columns = groupColumns(parseManifest(text, file.name));
-  if (columns.length === 0) throw new Error(`${file.name}: it has no column beside "file" to group by`);
-  manifest.value = { name: file.name, text, columns };
+  const columns = groupColumns(parseManifest(text, path));
+  if (columns.length === 0) throw new Error(`${path}: it has no column beside "file" to group by`);
+  manifest.value = { name: path, text, columns };
   groupBy.value = columns[0];
 }
 

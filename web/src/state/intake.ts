@@ -17,7 +17,7 @@ const isDiarization = (name: string) => /\.rttm$/i.test(name);
 
 function take(found: readonly Found[]): void {
   for (const { file, name } of found) {
-    if (isManifest(name)) attachManifest(file).catch(tellError);
+    if (isManifest(name)) attachManifest(file, name).catch(tellError);
     if (isDiarization(name)) attachDiarization(file, name).catch(tellError);
   }
   const audio = found.filter(({ name }) => !isManifest(name) && !isDiarization(name));
