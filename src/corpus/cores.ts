@@ -11,6 +11,8 @@ export interface CoreOptions {
   jobs?: number;
   /** Start the other threads at once, because the job is known to be long. */
   eager?: boolean;
+  /** Each task is long, so a thread holds only one at a time. */
+  longTasks?: boolean;
 }
 
 /**
@@ -24,7 +26,7 @@ export async function* mapOnCores<Task, Outcome>(
     work,
     onOutcome,
   }: { name: string; work(task: Task): Promise<Outcome> | Outcome; onOutcome?(outcome: Outcome, index: number): void },
-  { jobs = availableParallelism(), eager = false }: CoreOptions = {},
+  { jobs = availableParallelism(), eager = false, longTasks = false }: CoreOptions = {},
 ): AsyncGenerator<Outcome> {
   const finished = new Map<number, Outcome>();
   const change = new Signal();
@@ -61,6 +63,7 @@ export async function* mapOnCores<Task, Outcome>(
     pool = opened;
     const runRemotely = async (task: Task) => (await opened).run(task, { name });
     for (let lane = 0; lane < threads; lane++) void runLane(runRemotely);
+    if (longTasks) return;
     // A second task in hand keeps a thread busy while this one is slow to answer. The last tasks are not hoarded.
     for (let lane = 0; lane < threads; lane++) void runLane(runRemotely, 2 * jobs);
   }

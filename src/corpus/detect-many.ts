@@ -43,8 +43,12 @@ export async function* detectMany(
   const run = { id: runs++, settings, progress: new Int32Array(new SharedArrayBuffer(4)) };
   const tasks = await planTasks(paths, run, jobs, diarizationOf);
   const onOutcome = (outcome: DetectionOutcome) => 'segments' in outcome && onResult?.(outcome);
-  const eager = tasks.some(({ piece }) => piece);
-  const outcomes = mapOnCores(tasks, { name: 'runDetection', work: runDetection, onOutcome }, { jobs, eager });
+  const isLong = tasks.some(({ piece }) => piece);
+  const outcomes = mapOnCores(
+    tasks,
+    { name: 'runDetection', work: runDetection, onOutcome },
+    { jobs, eager: isLong, longTasks: isLong },
+  );
   const timer = setInterval(() => onProgress?.(run.progress[0] / PROGRESS_UNITS), PROGRESS_MILLISECONDS);
   try {
     let index = 0;
@@ -94,7 +98,7 @@ async function planTasks(
 
 async function piecesOf(
   path: string,
-  count: number,
+  threads: number,
   method: LoadedMethod,
   settings: DetectionSettings,
 ): Promise<Piece[]> {
@@ -102,7 +106,7 @@ async function piecesOf(
     const audio = await openAudio(path, { raw: settings.raw, preferredRate: PREFERRED_RATE });
     await audio.close();
     if (!audio.seekable || !audio.duration) return [];
-    return planPieces(audio.duration, count, await createScorer(method, audio, settings));
+    return planPieces(audio.duration, threads, await createScorer(method, audio, settings));
   } catch (error) {
     // The file's own task reports what is wrong with it.
     if (error instanceof InputError) return [];

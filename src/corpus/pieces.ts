@@ -8,6 +8,8 @@ import type { Span } from '../timeline/types.ts';
 /** Below this, a thread's start-up and the audio that is read twice cost more than a few percent. */
 export const MIN_PIECE_SECONDS = 480;
 const MIN_PIECE_MEMORIES = 8;
+/** Keeps down the scores that each thread holds. */
+const MAX_PIECE_SECONDS = 3600;
 
 type Timing = Pick<Scorer, 'memory' | 'lookAhead'>;
 
@@ -17,10 +19,11 @@ export interface Piece {
   readonly heard: Span;
 }
 
-/** Up to `count` equal pieces, or none where the recording is best left whole. */
-export function planPieces(duration: number, count: number, timing: Timing): Piece[] {
+/** Equal pieces for `threads` to share, or none where the recording is best left whole. */
+export function planPieces(duration: number, threads: number, timing: Timing): Piece[] {
   const shortest = Math.max(MIN_PIECE_SECONDS, MIN_PIECE_MEMORIES * (timing.memory ?? Infinity));
-  const pieces = Math.min(count, Math.floor(duration / shortest));
+  const rounds = Math.ceil(duration / (threads * MAX_PIECE_SECONDS));
+  const pieces = Math.min(rounds * threads, Math.floor(duration / shortest));
   if (pieces < 2) return [];
   const boundary = (index: number) => (index < pieces ? Math.round((index * duration) / pieces) : Infinity);
   return Array.from({ length: pieces }, (_, index) => pieceBetween(boundary(index), boundary(index + 1), timing));
@@ -31,11 +34,13 @@ export const pieceBetween = (start: number, end: number, { memory = Infinity, lo
   heard: { start: Math.max(0, start - Math.ceil(memory)), end: end + Math.ceil(lookAhead) + 1 },
 });
 
-/** Keeps the piece's own frames. The duration becomes the time in the recording that reading reached. */
+/** Keeps the piece's own frames, less activity that is all 0. The duration becomes the time in the recording that reading reached. */
 export function cropToPiece(analysis: Analysis, { kept, heard }: Piece): Analysis {
   const [from, to] = [kept.start, kept.end].map((time) => framesIn(time - heard.start, analysis.step));
   const duration = analysis.duration > 0 ? heard.start + analysis.duration : 0;
-  return { ...analysis, duration, frames: sliceFrames(analysis.frames, from, to) };
+  const { activity, ...scores } = analysis.frames;
+  const isActive = activity?.some((track) => track.some((score) => score > 0));
+  return { ...analysis, duration, frames: sliceFrames(isActive ? analysis.frames : scores, from, to) };
 }
 
 export const joinPieces = (pieces: readonly Analysis[]): Analysis => ({

@@ -62,12 +62,15 @@ export class FrameQueue {
   }
 }
 
+/** A part without activity has none. */
 export function joinFrames(parts: readonly Frames[]): Frames {
   return {
     overlap: concatenate(parts.map(({ overlap }) => overlap)),
     speech: concatenate(parts.map(({ speech }) => speech)),
     activity: parts
       .find(({ activity }) => activity)
-      ?.activity?.map((_, speaker) => concatenate(parts.flatMap(({ activity }) => activity?.[speaker] ?? []))),
+      ?.activity?.map((_, speaker) =>
+        concatenate(parts.map(({ activity, speech }) => activity?.[speaker] ?? new Float32Array(speech.length))),
+      ),
   };
 }

@@ -71,7 +71,7 @@ test('a channel that is silent for the first minute is still a talker', async ()
 
 test.each([
   [-6, 0],
-  [-15, 0.004],
+  [-10, 0.008],
   [-6, 0.12],
   [-15, 0.45],
 ])('one talker and a copy at %i dB after %f s is no overlap', async (decibels, delay) => {

@@ -21,6 +21,9 @@ const MIN_CENTRED_TICKS = 10;
 const LATEST_TICKS = 8 * TICKS_A_SECOND;
 /** The share of ticks at either extreme that is put down to chance. */
 const STRAY = 0.02;
+const SURROUND_SIZES = [6, 8];
+const CENTRE = 2;
+const BASS = 3;
 
 /**
  * Tells one talker a channel from a mix, by the level difference between the two busiest channels. In a mix the
@@ -45,7 +48,9 @@ export class ChannelJudge {
   isSeparate(): boolean {
     // Most stereo is settled here.
     if (!this.#ticks.some(({ isUneven }) => isUneven)) return false;
-    const { differences, centred } = this.#compare(this.#busiestPair());
+    const ranking = this.#busiestFirst();
+    if (this.#isSurround(ranking)) return false;
+    const { differences, centred } = this.#compare(Math.max(ranking[0], ranking[1]), Math.min(ranking[0], ranking[1]));
     // Two people at once do not correlate. A third talker between them does, and so does a prompt on both lines.
     if (centred >= MIN_CENTRED_TICKS) return false;
     const apart = 1 - differences.shareBetween(-APART, APART);
@@ -57,7 +62,7 @@ export class ChannelJudge {
   }
 
   /** Of the loud ticks that channel `a` or `b` leads: the level differences, and how many of late are centred. */
-  #compare([a, b]: number[]): { differences: Histogram; centred: number } {
+  #compare(a: number, b: number): { differences: Histogram; centred: number } {
     const size = this.#size;
     const loudness = new Histogram(SILENCE, -SILENCE);
     for (const { loudest } of this.#ticks) loudness.add(loudest);
@@ -77,16 +82,18 @@ export class ChannelJudge {
     return { differences, centred };
   }
 
-  /** The higher channel first. */
-  #busiestPair(): number[] {
-    if (this.#size === 2) return [1, 0];
+  /** A 5.1 or 7.1 programme has its dialogue in the centre, and nothing that sounds like speech in the bass channel. */
+  #isSurround(ranking: number[]): boolean {
+    return SURROUND_SIZES.includes(this.#size) && ranking[0] === CENTRE && ranking.at(-1) === BASS;
+  }
+
+  #busiestFirst(): number[] {
+    if (this.#size === 2) return [0, 1];
     const energyOf = (channel: number) =>
       this.#ticks.reduce((sum, { covariance }) => sum + covariance[channel * (this.#size + 1)], 0);
     return Array.from({ length: this.#size }, (_, channel) => ({ channel, energy: energyOf(channel) }))
       .sort((x, y) => y.energy - x.energy)
-      .slice(0, 2)
-      .map(({ channel }) => channel)
-      .sort((x, y) => y - x);
+      .map(({ channel }) => channel);
   }
 }
 

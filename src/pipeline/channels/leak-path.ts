@@ -104,8 +104,8 @@ export class LeakPath {
   #measure(lag: number, memory: Float32Array): Measurement {
     const [target, source] = [this.#target, this.#source];
     const gains = this.#delays[lag].gains + (1 + (this.#block % this.#capacity)) * ROW_BYTES;
-    // An echo's delay falls between two frames, so it is measured against the quieter of them.
-    const earlier = source.delayed(lag > 0 ? lag + 1 : 0);
+    // A delay falls between two frames, so it is measured against the quieter of them.
+    const earlier = source.delayed(lag + 1);
     this.#workspace.kernels.leastRatios(target.delayed(0), source.delayed(lag), earlier, source.frames, BANDS, gains);
     let slack = 0;
     let sourcePeak = 0;
