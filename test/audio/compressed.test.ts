@@ -252,8 +252,11 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
     expect(signalToError(signal.samples[0].subarray(0, RATE), audio.samples[0])).toBeGreaterThan(20);
   });
 
-  it('keeps a pause in a WebM as silence', async () => {
-    const audio = await decode(encode(signal, '-af asetpts=PTS+2*gte(T\\,1)/TB -t 4', 'paused.webm'));
+  it.each([
+    ['paused.webm', ''],
+    ['paused.opus', '-page_duration 20000'],
+  ])('keeps a pause in %s as silence', async (name, options) => {
+    const audio = await decode(encode(signal, `-af asetpts=PTS+2*gte(T\\,1)/TB -t 4 ${options}`, name));
     expect(audio.length / RATE).toBeCloseTo(4, 1);
     expect(audio.samples[0].subarray(1.2 * RATE, 2.8 * RATE).every((sample) => sample === 0)).toBe(true);
   });

@@ -107,6 +107,14 @@ describeWithProgram('ffmpeg', 'formats that go through ffmpeg', () => {
     expect(durations).toEqual(names.map(() => expect.closeTo(3, 1)));
   });
 
+  it('does not take a stream that fails for one that has ended', async () => {
+    async function* failing() {
+      yield readFileSync(pathOf('a.au')).subarray(0, 100000);
+      throw new Error('connection lost');
+    }
+    await expect(decode(failing())).rejects.toThrow('connection lost');
+  });
+
   it('says how to install ffmpeg when it is missing', async () => {
     vi.stubEnv('PATH', folder);
     await expect(decode(pathOf('a.m4a'))).rejects.toThrow(/a\.m4a: .*need ffmpeg on the PATH.*apt install ffmpeg/);

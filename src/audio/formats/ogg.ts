@@ -1,7 +1,7 @@
 import { ByteReader, hasText } from '../byte-reader.ts';
 import { createPacketDecoder, type PacketCodec } from '../codecs/create.ts';
 import { type PacketDecoder, PacketPlayer } from '../codecs/packets.ts';
-import { AudioFault, type Block, formatChangeFault, type Track } from '../track.ts';
+import { AudioFault, type Block, formatChangeFault, JITTER_SECONDS, type Track } from '../track.ts';
 import { MAX_PAGE_BYTES, PacketSplitter, type Page, readPage } from './ogg-pages.ts';
 
 /** How each codec's first packet begins, where its own header begins in it, and how many packets set it up. */
@@ -87,6 +87,7 @@ async function* playLink(
   player: PacketPlayer,
 ): AsyncGenerator<Block, { end: number; complete: boolean; next: Page | undefined }> {
   const start = player.position;
+  const jitter = JITTER_SECONDS * link.decoder.sampleRate;
   /** The frame at granule 0. A stream that was joined live does not begin there. */
   let origin: number | undefined;
   let end: number | undefined;
@@ -115,6 +116,9 @@ async function* playLink(
     }
     if (page.last) end = frames > 0 ? Math.min(player.position, (origin ?? start) + frames) : player.position;
     yield* player.take(end);
+    // Recorders of calls write nothing during silence, and let the granule run on.
+    if (origin !== undefined && frames > 0 && origin + frames > player.position + jitter)
+      player.jumpTo(origin + frames);
   }
   // Recorders often leave out the flag on the last page, so only a page that is cut off counts against the file.
   const complete = end !== undefined || pagesEnd === reader.position + reader.buffered.length;

@@ -19,30 +19,22 @@ const BARE_AAC_DELAY = 1024;
 /** Decodes the first audio track with the ffmpeg on the PATH, which ends with the track or with this process. */
 export async function openWithFfmpeg(reader: ByteReader, preferredRate?: number): Promise<Track> {
   const { path } = reader.source;
-  const head = await reader.peek(8);
-  // MP4 is nearly always lossy, so nothing is lost if ffmpeg, on its own core, lowers the rate before the pipe.
-  const filters = preferredRate && isMp4(head) ? [KEEP_TIME, atMost(preferredRate)] : [KEEP_TIME];
-  const input = path === undefined ? pipeInput(head) : await fileInput(path);
-  const output = ['-map', '0:a:0', '-map_metadata', '-1', '-af', filters.join(), '-c:a', 'pcm_f32le', '-f', 'wav'];
-  const quiet = ['-nostdin', '-nostats', '-hide_banner', '-loglevel', 'level+info'];
-  const buffered = ['-flush_packets', reader.source.size === undefined ? '1' : '0'];
-  const child = spawn(
-    'ffmpeg',
-    [...quiet, '-format_whitelist', DEMUXERS.join(), ...input, ...output, ...buffered, 'pipe:1'],
-    {
-      windowsHide: true,
-    },
-  );
+  const child = spawn('ffmpeg', await argumentsFor(reader, preferredRate), { windowsHide: true });
   const close = () => void child.kill('SIGKILL');
   const failure = new Promise<NodeJS.ErrnoException | boolean>((settle) => {
     child.once('error', settle).once('close', (status) => settle(status !== 0));
   });
   const log = new FfmpegLog(child.stderr);
   let readError: unknown;
-  pipeline(path === undefined ? reader.chunks() : [], child.stdin).catch((error) => {
-    // ffmpeg may stop reading before the end, and that is no fault.
-    if (error instanceof AudioFault) readError = error;
-  });
+  async function* feed() {
+    try {
+      if (path === undefined) yield* reader.chunks();
+    } catch (error) {
+      readError = error;
+    }
+  }
+  // ffmpeg may stop reading before the end, and that is no fault.
+  pipeline(feed(), child.stdin).catch(() => {});
 
   try {
     const decoded = new ByteReader(streamSource(child.stdout));
@@ -72,6 +64,19 @@ export async function openWithFfmpeg(reader: ByteReader, preferredRate?: number)
     close();
     throw error;
   }
+}
+
+async function argumentsFor(reader: ByteReader, preferredRate?: number): Promise<string[]> {
+  const { path, size } = reader.source;
+  const head = await reader.peek(8);
+  // MP4 is nearly always lossy, so nothing is lost if ffmpeg, on its own core, lowers the rate before the pipe.
+  const filters = preferredRate && isMp4(head) ? [KEEP_TIME, atMost(preferredRate)] : [KEEP_TIME];
+  return [
+    ...['-nostdin', '-nostats', '-hide_banner', '-loglevel', 'level+info', '-format_whitelist', DEMUXERS.join()],
+    ...(path === undefined ? pipeInput(head) : await fileInput(path)),
+    ...['-map', '0:a:0', '-map_metadata', '-1', '-af', filters.join(), '-c:a', 'pcm_f32le', '-f', 'wav'],
+    ...['-flush_packets', size === undefined ? '1' : '0', 'pipe:1'],
+  ];
 }
 
 const isMp4 = (head: Uint8Array): boolean => hasText(head, 4, 'ftyp');
