@@ -93,7 +93,8 @@ function measureInBlocks(speakers: SpeakerEnergies): FrameRows {
 export function cnmfFeature(method: CnmfMethod, speakers: SpeakerEnergies, calibration: Calibration): Feature {
   return {
     measure: () => measureInBlocks(speakers),
-    ofWindow: (means) => means[COLUMN_OF[method]] / means[ONE],
+    // Silent frames count as 0, which speaks for one talker only if the feature rises in overlap.
+    ofWindow: (means) => means[COLUMN_OF[method]] / (calibration.spread > 0 ? 1 : means[ONE]),
     calibration,
     speakers: { names: speakers.names, shareOf: (means, speaker) => means[FIRST_SPEAKER + speaker] / means[TOTAL] },
   };
