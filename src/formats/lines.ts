@@ -8,6 +8,9 @@ const MAX_SECONDS = 1e8;
 /** A line with a number such as 4.75 among its fields is a damaged entry, not a title. */
 const HOLDS_TIME = /(^|[\s;])\p{Nd}+[.,．]\p{Nd}+([\s;]|$)/u;
 
+/** A spreadsheet's #N/A or #REF! is no comment. */
+const COMMENT_OR_EMPTY = /^(;;|#(?!N\/A|[A-Z/0]+[!?])|[\s,;]*$)/;
+
 /** Takes a decimal point or comma. Anything else gives NaN. */
 export const parseDecimal = (text = ''): number =>
   /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i.test(text) ? Number(text.replace(',', '.')) : Number.NaN;
@@ -41,7 +44,7 @@ export function parseLines<Entry>(text: string, file: string, format: LineFormat
   let firstTitle: number | undefined;
   for (const [index, untrimmed] of text.split(/\r\n?|\n/).entries()) {
     const line = untrimmed.trim();
-    if (/^(;;|#|[\s,;]*$)/.test(line) || format.ignored?.test(line)) continue;
+    if (COMMENT_OR_EMPTY.test(line) || format.ignored?.test(line)) continue;
     try {
       const entry = format.parse(line);
       if (entry !== undefined) entries.push(entry);

@@ -25,7 +25,7 @@ export function recordingIds(paths: readonly string[]): string[] {
 
 /** Percent-encodes white space, and whatever would read as such a code, so that different names stay different. */
 export const escapeWord = (name: string): string =>
-  name.replace(/[\s\p{Cc}]|^"|%(?=[0-9A-F]{2})/gu, encodeURIComponent);
+  name.replace(/[\s\p{Cc}]|^["#;]|%(?=[0-9A-F]{2})/gu, encodeURIComponent);
 
 export const unescapeWord = (word: string): string =>
   word.replace(/(%[0-9A-F]{2})+/g, (codes) =>

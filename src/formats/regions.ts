@@ -1,7 +1,9 @@
-import { byTime, intersect, subtract } from '../timeline/spans.ts';
+import { byTime, intersect, lengthOf, subtract } from '../timeline/spans.ts';
 import { spansBySpeaker } from '../timeline/turns.ts';
 import type { OverlapResult, Span } from '../timeline/types.ts';
 import type { RegionChoice } from './format.ts';
+
+const SLIVER_SECONDS = 0.5;
 
 /** A stretch of speech as the output formats list it. */
 export interface Region extends Span {
@@ -27,7 +29,20 @@ function cleanRegions({ speech, segments, turns = [] }: OverlapResult): Region[]
     for (const span of alone) named.push({ ...span, kind: 'clean', speakers: [speaker] });
     unnamed = subtract(unnamed, alone);
   }
-  return [...named, ...unnamed.map((span): Region => ({ ...span, kind: 'clean' }))];
+  return joinSlivers([...named, ...unnamed.map((span): Region => ({ ...span, kind: 'clean' }))].sort(byTime));
+}
+
+/** Turns and detected speech never have quite the same edges. What is left over goes to the speaker whom it touches. */
+function joinSlivers(regions: readonly Region[]): Region[] {
+  const isSliver = (region: Region) => !region.speakers && lengthOf(region) < SLIVER_SECONDS;
+  const joined: Region[] = [];
+  for (const region of regions) {
+    const last = joined.at(-1);
+    if (last?.end === region.start && (isSliver(last) || isSliver(region) || labelOf(last) === labelOf(region))) {
+      joined[joined.length - 1] = { ...last, ...region, start: last.start };
+    } else joined.push(region);
+  }
+  return joined;
 }
 
 /** Such as "overlap" or "overlap: Ann + Bo". */

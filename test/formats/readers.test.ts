@@ -106,6 +106,7 @@ describe("Audacity's labels", () => {
 
   test('a damaged first row is not taken for a title, and a label needs a text', () => {
     expect(() => readAudacity('n/a\t4.75\tAnn\n3.125\t7.125\tBo')).toThrow(/line 1: expected an Audacity label/);
+    expect(() => readAudacity('#REF!\t4.75\tAnn\n3.125\t7.125\tBo')).toThrow(/line 1: expected/);
     expect(() => readAudacity('1.0\t2.0\t')).toThrow(/line 1: the label has no text/);
   });
 });

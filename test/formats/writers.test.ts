@@ -36,6 +36,19 @@ test('clean regions are the speech outside overlap, cut where the speaker change
   ]);
 });
 
+test("a little speech beside a turn is that speaker's, and a lot is nobody's", () => {
+  const turns = [
+    { start: 0.1, end: 2, speaker: 'A' },
+    { start: 2.2, end: 4, speaker: 'A' },
+    { start: 4.1, end: 6, speaker: 'B' },
+  ];
+  expect(regionsOf({ ...RESULT, segments: [], speech: [{ start: 0, end: 9 }], turns }, 'clean')).toEqual([
+    { start: 0, end: 4.1, kind: 'clean', speakers: ['A'] },
+    { start: 4.1, end: 6, kind: 'clean', speakers: ['B'] },
+    { start: 6, end: 9, kind: 'clean' },
+  ]);
+});
+
 test.each(FORMAT_NAMES)('%s writes a recording of no length without NaN', (name) => {
   expect(formatResult(EMPTY, name, { regions: 'both' })).not.toMatch(/NaN|undefined|Infinity/);
 });
