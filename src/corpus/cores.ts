@@ -32,7 +32,6 @@ export async function* mapOnCores<Task, Outcome>(
   const change = new Signal();
   const failures: unknown[] = [];
   let started = 0;
-  let yielded = 0;
   let stopped = false;
   let pool: Promise<Tinypool> | undefined;
 
@@ -68,10 +67,17 @@ export async function* mapOnCores<Task, Outcome>(
     for (let lane = 0; lane < threads; lane++) void runLane(runRemotely, 2 * jobs);
   }
 
+  async function stop(): Promise<void> {
+    if (stopped) return;
+    stopped = true;
+    clearTimeout(timer);
+    await (await pool)?.destroy();
+  }
+
   void runLane(work);
   const timer = setTimeout(startWorkers, eager ? 0 : SHORT_JOB_MILLISECONDS);
   try {
-    for (; yielded < tasks.length; yielded++) {
+    for (let yielded = 0; yielded < tasks.length; yielded++) {
       while (!finished.has(yielded)) {
         if (failures.length > 0) throw failures[0];
         await change.next();
@@ -79,19 +85,27 @@ export async function* mapOnCores<Task, Outcome>(
       const outcome = finished.get(yielded) as Outcome;
       finished.delete(yielded);
       change.notify();
+      // The threads' memory is given back before the reader sums up.
+      if (yielded === tasks.length - 1) await stop();
       yield outcome;
     }
   } finally {
-    stopped = true;
-    clearTimeout(timer);
-    await (await pool)?.destroy();
+    await stop();
   }
 }
 
 async function openPool(threads: number): Promise<Tinypool> {
   const { Tinypool } = await import('tinypool');
   const filename = new URL('./worker.js', import.meta.url).href;
-  return new Tinypool({ filename, minThreads: threads, maxThreads: threads, concurrentTasksPerWorker: 2 });
+  // Spent audio buffers are freed only when the young generation fills, so a small one saves about 40 MB a thread.
+  const resourceLimits = { maxYoungGenerationSizeMb: 4 };
+  return new Tinypool({
+    filename,
+    minThreads: threads,
+    maxThreads: threads,
+    concurrentTasksPerWorker: 2,
+    resourceLimits,
+  });
 }
 
 class Signal {

@@ -20,11 +20,18 @@ export async function runDetect(inputs: readonly string[], flags: DetectFlags): 
   const otherInputs = [request.list, request.model, request.bases, ...diarization.files];
   refuseToOverwrite(output.paths, [...sources, ...otherInputs.filter((path) => path !== undefined)]);
 
+  keepYoungGenerationSmall();
   const isStream = request.live || request.tracks || inputs.includes(STANDARD_INPUT);
   if (isStream) {
     const { detectStream } = await import('./stream.ts');
     await detectStream(recordings[0], request, output, diarization.turns.get(recordings[0].path));
   } else await detectFiles(recordings, request, output, diarization.turns);
+}
+
+/** Does for this thread what `resourceLimits` does for the workers. A short job ends first, and is spared the import. */
+function keepYoungGenerationSmall(): void {
+  const freeze = async () => (await import('node:v8')).setFlagsFromString('--semi-space-growth-factor=1');
+  setTimeout(freeze, 100).unref();
 }
 
 async function detectFiles(
