@@ -2,7 +2,8 @@ import { availableParallelism } from 'node:os';
 import { Command, Option } from 'commander';
 import { reportFailure } from '../../src/cli/failure.ts';
 import { parseCount, parseWhole } from '../../src/cli/parsers.ts';
-import { megaflops, shapeOf } from './network/shape.ts';
+import { megaflops } from '../../src/detectors/neural/shape.ts';
+import { shapeOf } from './network/shape.ts';
 import { RECIPES } from './recipes.ts';
 import { Simulator } from './simulation/simulator.ts';
 

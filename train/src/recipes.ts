@@ -2,23 +2,54 @@ import type { Outline } from './network/shape.ts';
 import { SIMULATION } from './simulation/settings.ts';
 import type { Recipe } from './training/recipe.ts';
 
-const FAST: Outline = {
-  framesPerStep: 4,
+/** With the features' 0.23 s, the front's steps and the smoothing, these dilations look just under 1 s ahead. */
+const ONE_SECOND_AHEAD = { centred: [1, 2, 4, 8, 13], causal: [32, 16] };
+
+const DEFAULT: Outline = {
+  framesPerStep: 2,
   front: [
-    { channels: 16, stride: 2, height: 5 },
+    { channels: 16, stride: 1, height: 5 },
     { channels: 32, stride: 2 },
     { channels: 32, stride: 2 },
     { channels: 32, stride: 1 },
-    { channels: 48, stride: 2 },
+    { channels: 40, stride: 2 },
+    { channels: 40, stride: 1 },
   ],
-  width: 80,
-  centred: [1, 2, 4, 1, 4],
-  causal: [8, 16, 2],
+  width: 88,
+  ...ONE_SECOND_AHEAD,
 };
 
-const COMMON = { seed: 1, rate: 4e-3, weightDecay: 0.05, simulation: SIMULATION };
+const FAST: Outline = {
+  framesPerStep: 2,
+  front: [
+    { channels: 16, stride: 1, height: 5 },
+    { channels: 24, stride: 2 },
+    { channels: 32, stride: 2 },
+    { channels: 32, stride: 2 },
+  ],
+  width: 80,
+  ...ONE_SECOND_AHEAD,
+};
+
+/** The default's size, with 2 s of look-ahead. */
+const FORESIGHTED: Outline = { ...DEFAULT, centred: [1, 2, 4, 8, 16, 32, 16], causal: [] };
+
+const COMMON = { seed: 1, rate: 6e-3, weightDecay: 0.06, simulation: SIMULATION };
 
 export const RECIPES = {
-  /** One small network, in about an hour on two cores. */
-  quick: { ...COMMON, steps: 8000, batch: 8, reuse: 3, memory: 4000, learners: [{ name: 'quick', outline: FAST }] },
+  /** One small network, for a processor. */
+  quick: { ...COMMON, steps: 6000, batch: 8, reuse: 1, memory: 500, learners: [{ name: 'quick', outline: FAST }] },
+  /** The weights that the package holds, for a GPU. */
+  shipped: {
+    ...COMMON,
+    steps: 20000,
+    batch: 64,
+    reuse: 2.8,
+    memory: 60000,
+    learners: [
+      { name: 'foresighted', outline: FORESIGHTED },
+      { name: 'default', outline: DEFAULT, teacher: { name: 'foresighted', share: 0.5 } },
+      { name: 'fast', outline: FAST, teacher: { name: 'default', share: 0.6 } },
+    ],
+  },
 } satisfies Record<string, Recipe>;

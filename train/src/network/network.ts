@@ -2,7 +2,7 @@ import { BANDS, FEATURE_SCALE, PLANES } from '../../../src/detectors/neural/feat
 import type { Layer } from '../../../src/detectors/neural/model.ts';
 import { CLASSES, kernelSize, type LayerShape } from '../../../src/detectors/neural/shape.ts';
 import type { Random } from '../../../src/random.ts';
-import { type ElementType, scoped, Tensor } from '../torch/tensor.ts';
+import { HALF, scoped, Tensor } from '../torch/tensor.ts';
 import type { Shape } from './shape.ts';
 
 const NORM_MOMENTUM = 0.02;
@@ -34,8 +34,6 @@ export class Network {
   readonly parameters: Tensor;
   /** The batch norms' running means and variances. */
   readonly statistics: Tensor;
-  /** 1 for a convolution's weight and 0 for the rest, which should not decay. */
-  readonly decays: Tensor;
   readonly #offsets: Offsets[] = [];
 
   constructor(shape: Shape, random: Random) {
@@ -50,27 +48,34 @@ export class Network {
       const count = layer.outChannels;
       this.#offsets.push({
         weights: append(parameters, count * kernelSize(layer), () => random.normal(0, kernelSize(layer) ** -0.5)),
-        // A residual layer starts small, so that a deep stack starts near the identity.
-        scale: append(parameters, count, () => (layer.residual ? 0.3 : 1)),
+        // A residual layer starts small, so that a deep stack starts near the identity, and the logits near zero.
+        scale: append(parameters, count, () => (layer.residual || layer === shape.layers.at(-1) ? 0.3 : 1)),
         shift: append(parameters, count, () => 0),
         mean: append(statistics, count, () => 0),
         variance: append(statistics, count, () => 1),
       });
     }
-    const decays = new Float32Array(parameters.length);
-    for (const { weights, scale } of this.#offsets) decays.fill(1, weights, scale);
-
     this.parameterCount = parameters.length;
     this.statisticCount = statistics.length;
     this.parameters = Tensor.from(Float32Array.from(parameters));
     this.statistics = Tensor.from(Float32Array.from(statistics));
-    this.decays = Tensor.from(decays);
+  }
+
+  /** Where each hidden layer's weights lie among the parameters, a row for each output channel. */
+  get matrices(): { offset: number; rows: number; columns: number }[] {
+    return this.shape.layers
+      .slice(0, -1)
+      .map((layer, index) => ({
+        offset: this.#offsets[index].weights,
+        rows: layer.outChannels,
+        columns: kernelSize(layer),
+      }));
   }
 
   /** `features` is [example][10 ms frame][band][plane], as the detector's feature stage gives them. */
   forward(features: Tensor, examples: number, mode: 'learn' | 'infer'): Pass {
     const { framesPerStep, layers } = this.shape;
-    const precision: ElementType = mode === 'learn' ? 'bfloat16' : 'float32';
+    const precision = mode === 'learn' ? HALF : 'float32';
     const variables: Tensor[] = [];
     const outputs: Tensor[] = [];
     const parameter = (offset: number, count: number) => {

@@ -2,7 +2,6 @@ import { BANDS, PLANES } from '../../../src/detectors/neural/features.ts';
 import {
   CLASSES,
   FRAMES_PER_SCORE,
-  kernelSize,
   type LayerShape,
   outputBands,
 } from '../../../src/detectors/neural/shape.ts';
@@ -44,15 +43,4 @@ export function shapeOf({ framesPerStep, front, width, centred, causal }: Outlin
   for (const dilation of causal) add(width, { taps: 3, dilation, residual: true });
   add((CLASSES * framesPerStep) / FRAMES_PER_SCORE, {});
   return { framesPerStep, layers };
-}
-
-/** Millions of multiplications and additions for a second of audio. */
-export function megaflops({ framesPerStep, layers }: Shape): number {
-  let bands = BANDS;
-  let products = 0;
-  for (const layer of layers) {
-    bands = outputBands(layer, bands);
-    products += bands * layer.outChannels * kernelSize(layer);
-  }
-  return (2 * products * (100 / framesPerStep)) / 1e6;
 }

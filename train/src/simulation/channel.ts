@@ -1,11 +1,12 @@
 // What microphones, lines, broadcasters and codecs do to a mixture.
+
 import type { Random } from '../../../src/random.ts';
 import { whiteNoise } from './background.ts';
 import { equalise, randomEqualiser } from './equaliser.ts';
-import { Fourier } from './fourier.ts';
+import { Fourier, wholeExample } from './fourier.ts';
+import { scratchCopy } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
 import { addInto, fromDecibels, rms } from './sound.ts';
-import { wholeExample } from './stage.ts';
 import { EXAMPLE_SAMPLES, RATE } from './timing.ts';
 
 /** Takes the spectrum of what the microphone hears, and gives the samples that reach a file. */
@@ -14,44 +15,49 @@ export function transmit(spectrum: Float32Array, random: Random, settings: Simul
   const low = isTelephone && random.chance(0.6) ? random.uniform(150, 330) : random.logUniform(20, 140);
   const fullBand = random.chance(settings.lowPass) ? random.uniform(4000, 7800) : RATE;
   const high = isTelephone ? random.uniform(3300, 4000) : fullBand;
-  passBand(spectrum, low, high);
+  colour(spectrum, low, high, random);
   const mixture = wholeExample.backward(spectrum).subarray(0, EXAMPLE_SAMPLES);
-  equalise(mixture, randomEqualiser(random, 4));
 
   if (random.chance(settings.echo)) {
-    const delay = Math.round(random.logUniform(0.02, 0.4) * RATE);
-    const gain = fromDecibels(random.uniform(-28, -7));
-    addInto(mixture, equalise(mixture.slice(), randomEqualiser(random, 4)), delay, gain);
+    const delay = Math.round(random.uniform(0.02, 0.4) * RATE);
+    const gain = fromDecibels(random.uniform(-25, -7));
+    addInto(mixture, equalise(scratchCopy(mixture), randomEqualiser(random, 3)), delay, gain);
   }
   if (random.chance(settings.compression)) compress(mixture, random);
   if (random.chance(settings.clipping)) saturate(mixture, random);
   if (random.chance(settings.codec)) degrade(mixture, high, random);
+  if (random.chance(settings.companding)) compand(mixture, random);
   // Quantisation noise, which also fills the band that a low-pass emptied.
-  if (random.chance(0.4)) addInto(mixture, whiteNoise(random), 0, rms(mixture) * fromDecibels(-random.uniform(35, 65)));
+  if (random.chance(0.4)) addInto(mixture, whiteNoise(random), 0, rms(mixture) * fromDecibels(-random.uniform(30, 65)));
   return mixture;
 }
 
-function passBand(spectrum: Float32Array, low: number, high: number): void {
+/** A pass band, with a smooth random ripple of about 4 dB over log frequency. */
+function colour(spectrum: Float32Array, low: number, high: number, random: Random): void {
   const edgeHertz = 150;
-  spectrum.fill(0, 0, 2);
-  for (let i = 2; i < spectrum.length; i += 2) {
-    const hertz = (i * RATE) / (2 * spectrum.length);
-    const ratio = low / hertz;
-    const rise = 1 / (1 + ratio * ratio * ratio);
+  const blockValues = 128;
+  const ripples = [0.25, 0.5, 1, 2].map((pace) => ({
+    pace,
+    depth: random.normal(0, 2.6),
+    phase: random.uniform(0, 7),
+  }));
+  for (let start = 0; start < spectrum.length; start += blockValues) {
+    const hertz = ((start + blockValues / 2) * RATE) / (2 * spectrum.length);
+    const octave = Math.log2(hertz + 100);
+    const ripple = ripples.reduce((sum, { pace, depth, phase }) => sum + depth * Math.cos(pace * octave + phase), 0);
     const fall = Math.min(Math.max((high - hertz) / edgeHertz, 0), 1);
-    const gain = (rise * fall * fall) / spectrum.length;
-    spectrum[i] *= gain;
-    spectrum[i + 1] *= gain;
+    const gain = (fromDecibels(ripple) * fall * fall) / (1 + (low / hertz) ** 3) / spectrum.length;
+    for (let i = start; i < start + blockValues; i++) spectrum[i] *= gain;
   }
 }
 
 /** From a fast broadcast limiter to a slow automatic gain, which lifts the background in pauses. */
 function compress(mixture: Float32Array, random: Random): void {
   const block = 32;
-  const threshold = rms(mixture) * fromDecibels(random.uniform(-22, 0));
-  const exponent = 1 / random.logUniform(2, 10) - 1;
+  const threshold = rms(mixture) * fromDecibels(random.uniform(-30, 0));
+  const exponent = 1 / random.logUniform(2, 15) - 1;
   const attack = Math.exp(-block / (RATE * random.logUniform(0.001, 0.02)));
-  const release = Math.exp(-block / (RATE * random.logUniform(0.04, 1)));
+  const release = Math.exp(-block / (RATE * random.logUniform(0.015, 0.8)));
   let envelope = threshold;
   let gain = 1;
   for (let start = 0; start < mixture.length; start += block) {
@@ -72,6 +78,12 @@ function saturate(mixture: Float32Array, random: Random): void {
   }
 }
 
+/** The noise of µ-law and ADPCM, which follows the sample's size. */
+function compand(mixture: Float32Array, random: Random): void {
+  const [white, share] = [whiteNoise(random), fromDecibels(-random.uniform(24, 40))];
+  for (let i = 0; i < mixture.length; i++) mixture[i] *= 1 + share * white[i];
+}
+
 const shortFrame = new Fourier(512);
 const SINE_WINDOW = Float32Array.from({ length: shortFrame.size }, (_, i) =>
   Math.sin((Math.PI * (i + 0.5)) / shortFrame.size),
@@ -85,9 +97,9 @@ function degrade(mixture: Float32Array, highHertz: number, random: Random): void
   const { size } = shortFrame;
   const bandValues = 16;
   const noiseShare = fromDecibels(-random.uniform(8, 24));
-  const holeShare = random.chance(0.5) ? random.uniform(0, 0.4) : 0;
+  const holeShare = random.chance(0.5) ? random.uniform(0, 0.7) : 0;
   const floor = random.chance(0.4) ? size * (rms(mixture) * fromDecibels(-random.uniform(25, 50))) ** 2 : 0;
-  const [input, frame, white] = [mixture.slice(), new Float32Array(size), whiteNoise(random)];
+  const [input, frame, white] = [scratchCopy(mixture), new Float32Array(size), whiteNoise(random)];
   mixture.fill(0, size / 2);
   for (let start = 0; start + size <= mixture.length; start += size / 2) {
     for (let i = 0; i < size; i++) frame[i] = input[start + i] * SINE_WINDOW[i];

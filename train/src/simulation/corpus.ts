@@ -18,6 +18,8 @@ export interface Corpus {
   noise: Sound[][];
   music: Sound[][];
   vocal: Sound[][];
+  /** Short words and cries from vocal/, which count as speech. */
+  interjections: Sound[];
   rooms: Sound[];
   meetings: Pattern[];
 }
@@ -27,33 +29,46 @@ export interface Decoder {
   readVoice(paths: string[]): Promise<Voice>;
 }
 
+const INTERJECTION_SETS = ['filler', 'hum', 'shout'];
 const LEAST_SPEECH_FRAMES = toFrames(1.5);
 /** Under this many dB of clearance, a voice's background hides where its speech ends. */
 const LEAST_CLEARANCE = 22;
 
 /** Reads speech/, turns/ and, where they exist, noise/, music/, vocal/ and rooms/. */
 export async function loadCorpus(folder: string, decoder: Decoder): Promise<Corpus> {
-  const readSets = async (kind: string) => {
-    const sets = groupsIn(join(folder, kind)).map(({ paths }) => Promise.all(paths.map(decoder.readSound)));
+  const readSets = async (kind: string, accept = (_set: string) => true) => {
+    const sets = groupsIn(join(folder, kind))
+      .filter(({ name }) => accept(name))
+      .map(({ paths }) => Promise.all(paths.map(decoder.readSound)));
     return (await Promise.all(sets))
       .map((set) => set.filter(({ levels }) => levels.length > 2))
       .filter((set) => set.length > 0);
   };
   const weighted = (sets: Sound[][]) =>
-    sets.flatMap((set) => repeated(set, toSeconds(set.reduce((sum, { levels }) => sum + levels.length, 0)) / 30));
+    sets.flatMap((set) => repeated(set, toSeconds(set.reduce((sum, { levels }) => sum + levels.length, 0)) / 60));
   const meetings = readMeetings(join(folder, 'turns'));
-  const [voicesByCorpus, noise, music, vocal, rooms] = await Promise.all([
+  const [voicesByCorpus, noise, music, vocal, interjections, rooms] = await Promise.all([
     readVoices(join(folder, 'speech'), decoder),
     readSets('noise').then(weighted),
     readSets('music').then(weighted),
-    readSets('vocal').then(weighted),
+    readSets('vocal', (set) => !INTERJECTION_SETS.includes(set)).then(weighted),
+    readSets('vocal', (set) => INTERJECTION_SETS.includes(set)),
     readSets('rooms'),
   ]);
-  return { voices: voicesByCorpus.flat(), voicesByCorpus, noise, music, vocal, rooms: rooms.flat(), meetings };
+  return {
+    voices: voicesByCorpus.flat(),
+    voicesByCorpus,
+    noise,
+    music,
+    vocal,
+    interjections: interjections.flat(),
+    rooms: rooms.flat(),
+    meetings,
+  };
 }
 
-/** The square root keeps both many short sources and a few long ones in play. */
-const repeated = <T>(item: T, size: number): T[] => Array(Math.max(1, Math.round(Math.sqrt(size)))).fill(item);
+/** A weight that grows more slowly than the size keeps both many short sources and a few long ones in play. */
+const repeated = <T>(item: T, size: number): T[] => Array(Math.max(1, Math.round(size ** 0.7))).fill(item);
 
 function groupsIn(folder: string): { name: string; paths: string[] }[] {
   const names = existsSync(folder) ? readdirSync(folder).sort() : [];

@@ -2,15 +2,16 @@ import { CLASSES } from '../../../src/detectors/neural/shape.ts';
 import { labelFrames } from '../../../src/evaluation/metrics.ts';
 import type { Random } from '../../../src/random.ts';
 import { union, widen } from '../../../src/timeline/spans.ts';
-import { addBackground } from './background.ts';
+import { addEvents } from './background.ts';
+import { drawCast } from './cast.ts';
 import { transmit } from './channel.ts';
 import type { Corpus } from './corpus.ts';
+import type { Place } from './place.ts';
 import type { SimulationSettings } from './settings.ts';
 import { Stage } from './stage.ts';
 import { Talker } from './talker.ts';
 import { EXAMPLE_LABELS, LABEL_STEP } from './timing.ts';
-import { drawPattern, type Pattern } from './turns.ts';
-import type { Voice } from './voice.ts';
+import { drawPattern, givingWay, type Pattern } from './turns.ts';
 
 export interface Example {
   samples: Float32Array;
@@ -19,28 +20,18 @@ export interface Example {
 }
 
 /** One simulated conversation. */
-export function simulate(corpus: Corpus, random: Random, settings: SimulationSettings): Example {
-  const pattern = drawPattern(corpus.meetings, random, settings);
-  const stage = new Stage(corpus.rooms, random, settings);
-  const heard = drawVoices(corpus, pattern.length, random, settings).map((voice, speaker) => {
-    const talker = new Talker(voice, stage, random, settings);
-    for (const turn of pattern[speaker]) talker.takeTurn(turn);
+export function simulate(corpus: Corpus, place: Place, random: Random, settings: SimulationSettings): Example {
+  const pattern = givingWay(drawPattern(corpus.meetings, random, settings), random, settings.givingWay);
+  const stage = new Stage(place, random, settings);
+  const heard = drawCast(corpus, pattern.length, random, settings).map((character, speaker) => {
+    const talker = new Talker(character, stage, random, settings);
+    for (const turn of pattern[speaker]) talker.takeTurn(turn, corpus.interjections);
     if (random.chance(settings.idleSounds)) talker.idle();
+    if (random.chance(settings.laughter)) talker.laugh();
     return talker.heard;
   });
-  addBackground(stage, corpus, random, settings);
+  addEvents(stage, corpus, random, settings);
   return { samples: transmit(stage.spectrum(), random, settings), heard };
-}
-
-/** Different people, often from one corpus, so that the recording's sound does not tell them apart. */
-function drawVoices(corpus: Corpus, count: number, random: Random, settings: SimulationSettings): Voice[] {
-  const first = random.pick(corpus.voices);
-  const isOneCorpus = random.chance(settings.oneCorpus);
-  const peers = (isOneCorpus && corpus.voicesByCorpus.find((voices) => voices.includes(first))) || corpus.voices;
-  const drawn = new Set([first]);
-  for (let tries = 0; drawn.size < count && tries < 50; tries++)
-    drawn.add(random.pick(tries < 20 ? peers : corpus.voices));
-  return [...drawn].slice(0, count);
 }
 
 /** The probabilities of nobody, one and several for each 20 ms: a blend of generous and strict labels. */
@@ -53,8 +44,11 @@ export function targetsOf(heard: Pattern, settings: SimulationSettings): Float32
       targets[frame * CLASSES + Math.min(speakers, CLASSES - 1)] += weight;
     }
   };
-  const generous = heard.map((spans) => union(widen(spans, settings.labelWidening), settings.labelGap));
-  add(generous, 1 - settings.strictLabels);
-  add(heard, settings.strictLabels);
+  for (const { widening, gap, weight } of settings.labels) {
+    add(
+      heard.map((spans) => union(widen(spans, widening), gap)),
+      weight,
+    );
+  }
   return targets;
 }

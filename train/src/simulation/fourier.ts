@@ -37,3 +37,6 @@ export class Fourier {
     return values;
   }
 }
+
+/** Room for most of a reverberation's tail after an example; the rest wraps round, like an earlier speaker's. */
+export const wholeExample = new Fourier(3 * 2 ** 16);

@@ -1,46 +1,77 @@
 /** How often each thing happens in simulated audio, as a share of examples unless its comment says otherwise. */
 export const SIMULATION = {
   // Who speaks when. The rest are windows of real meetings.
-  nobody: 0.02,
-  monologue: 0.14,
-  quickExchange: 0.06,
+  nobody: 0.015,
+  monologue: 0.13,
+  quickExchange: 0.05,
   argument: 0.06,
+  /** Of short turns: the others pause for it. */
+  givingWay: 0.12,
 
   // The voices.
   oneCorpus: 0.6,
+  /** Two of the speakers are one voice, played faster and slower. */
+  twins: 0.25,
   /** Of speakers: a change of pitch and pace. */
-  speedChange: 0.6,
-  /** Of short turns: a drawn-out or hummed syllable in place of a word. */
-  backchannel: 0.45,
+  speedChange: 0.9,
+  /** Standard deviations between speakers, in dB. */
+  colourSpread: 3,
+  speakerLevelSpread: 4,
+  /** Standard deviations from phrase to phrase: of the pitch as a ratio, and of the level in dB. */
+  pitchSpread: 0.05,
+  levelSpread: 2.5,
+
+  // Turning read speech into talk.
+  /** Of phrases: sped up at the same pitch, by up to `fastestTempo`. */
+  hurry: 0.45,
+  fastestTempo: 1.6,
+  /** Of turns: the pauses are cut out. */
+  fluentTurn: 0.3,
+  /** Of pauses within a turn: up to a second long. */
+  hesitation: 0.12,
   /** Of pauses within a turn: an "uh" made from the speaker's own vowel. */
   filler: 0.15,
-  /** Of speakers: breaths and room tone from their own recording while they do not speak. */
-  idleSounds: 0.6,
-  /** Laughs, coughs and breaths, which are not speech. */
-  vocalSounds: 0.35,
+  /** Short turns against long ones, in dB. */
+  shortTurnLevel: -3,
+  /** Of short turns: a recorded interjection, or else a drawn-out or hummed syllable, in place of a word. */
+  interjection: 0.04,
+  backchannel: 0.45,
+
+  // Human sounds that are not speech.
+  /** Of speakers: breaths and room tone from their own recording. */
+  idleSounds: 0.5,
+  /** Of speakers: a synthetic laugh. */
+  laughter: 0.04,
+  /** Recorded laughs, coughs and breaths. */
+  vocalSounds: 0.22,
 
   // The place.
   room: 0.7,
+  /** Reverberation against direct sound, in dB. */
+  driestRoom: -24,
+  wettestRoom: 5,
   /** Of rooms: each speaker has their own distance and reflections. */
   ownPosition: 0.6,
-  noise: 0.55,
+  noise: 0.5,
   noiseEvents: 0.35,
-  music: 0.15,
-  babble: 0.06,
+  music: 0.18,
+  babble: 0.04,
 
   // The channel.
   echo: 0.12,
   telephone: 0.2,
   lowPass: 0.16,
-  compression: 0.25,
+  compression: 0.3,
   clipping: 0.08,
-  codec: 0.2,
+  codec: 0.22,
+  companding: 0.1,
 
-  // Labels, in seconds. Transcribers draw words generously, and do not stop a turn for a short pause.
-  labelWidening: 0.04,
-  labelGap: 0.4,
-  /** The weight of strict labels, which leave pauses out, beside those. */
-  strictLabels: 0.15,
+  /** Transcribers differ in how many seconds they add around words, and in how long a pause they count as speech. */
+  labels: [
+    { widening: 0, gap: 0, weight: 0.17 },
+    { widening: 0.04, gap: 0.4, weight: 0.38 },
+    { widening: 0.1, gap: 0.9, weight: 0.45 },
+  ],
 };
 
 export type SimulationSettings = typeof SIMULATION;

@@ -1,4 +1,5 @@
 import type { Random } from '../../../src/random.ts';
+import { scratch } from './scratch.ts';
 import { FRAME } from './timing.ts';
 
 /** A decoded recording, in memory that all threads share. */
@@ -48,7 +49,7 @@ export function soundOf(audio: Float32Array): Sound {
 
 /** `length` samples from `start` on, played `speed` times as fast (cubic interpolation), looping at the end. */
 export function play({ samples, gain }: Sound, start: number, length: number, speed = 1): Float32Array {
-  const clip = new Float32Array(length);
+  const clip = scratch(length);
   const last = samples.length - 3;
   let position = Math.max(start % last, 1);
   for (let i = 0; i < length; i++, position += speed) {

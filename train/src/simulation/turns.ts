@@ -1,12 +1,14 @@
 // Who speaks when in an example: a list of turns for each speaker, in seconds from the example's start.
 import type { Random } from '../../../src/random.ts';
-import { coveredBy, intersect, totalSeconds } from '../../../src/timeline/spans.ts';
+import { coveredBy, intersect, lengthOf, subtract, totalSeconds } from '../../../src/timeline/spans.ts';
 import type { Span } from '../../../src/timeline/types.ts';
 import type { SimulationSettings } from './settings.ts';
 import { EXAMPLE_SECONDS } from './timing.ts';
 
 export type Pattern = Span[][];
 
+/** Turns shorter than this are mostly a listener's "yeah" or "mm-hm". */
+export const SHORT_TURN_SECONDS = 0.8;
 /** Examples begin in mid-conversation, not with everybody's first word. */
 const LEAD_IN = 0.5;
 
@@ -58,4 +60,19 @@ function quickExchange(random: Random): Pattern {
     start = end + random.uniform(0.1, 0.35);
   }
   return pattern;
+}
+
+/** A listener's "yeah" often falls in a pause, which a transcript counts as part of the other's turn. */
+export function givingWay(pattern: Pattern, random: Random, share: number): Pattern {
+  const pauses = pattern.map((turns) =>
+    turns
+      .filter((turn) => lengthOf(turn) < SHORT_TURN_SECONDS && random.chance(share))
+      .map(({ start, end }) => ({ start: start + random.normal(0, 0.15), end: end + random.normal(0, 0.15) })),
+  );
+  return pattern.map((turns, speaker) => {
+    const others = pauses.filter((_, other) => other !== speaker).flat();
+    return turns.flatMap((turn) =>
+      lengthOf(turn) < SHORT_TURN_SECONDS ? turn : subtract([turn], others).filter((part) => lengthOf(part) > 0.15),
+    );
+  });
 }

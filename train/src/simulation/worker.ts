@@ -6,6 +6,8 @@ import { concatenate } from '../../../src/dsp/arrays.ts';
 import { Random } from '../../../src/random.ts';
 import type { Corpus } from './corpus.ts';
 import { simulate, targetsOf } from './example.ts';
+import { drawPlace, type Place } from './place.ts';
+import { withScratch } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
 import { type Sound, soundOf } from './sound.ts';
 import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS, RATE } from './timing.ts';
@@ -24,6 +26,8 @@ export interface ChunkOrder {
   chunk: Chunk;
 }
 
+const EXAMPLES_A_PLACE = 4;
+
 // Tinypool puts its own data first.
 const corpus: Corpus = workerData[1];
 
@@ -37,9 +41,16 @@ export async function readVoice(paths: string[]): Promise<Voice> {
 }
 
 export function simulateChunk({ seed, index, settings, chunk }: ChunkOrder): void {
-  for (let example = 0; example < CHUNK_EXAMPLES; example++) {
-    const { samples, heard } = simulate(corpus, new Random(seed, index, example), settings);
+  const random = new Random(seed, index, 0);
+  const fill = (example: number, place: Place) => {
+    const { samples, heard } = simulate(corpus, place, random, settings);
     chunk.features.set(extractFeatures(samples), example * EXAMPLE_FEATURES);
     chunk.targets.set(targetsOf(heard, settings), example * EXAMPLE_TARGETS);
+  };
+  for (let first = 0; first < CHUNK_EXAMPLES; first += EXAMPLES_A_PLACE) {
+    withScratch(() => {
+      const place = drawPlace(corpus, random, settings);
+      for (let example = first; example < first + EXAMPLES_A_PLACE; example++) withScratch(() => fill(example, place));
+    });
   }
 }

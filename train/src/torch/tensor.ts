@@ -3,6 +3,7 @@ import { float, type Handle, int, ints, list, NONE, type Slot, some, text } from
 
 const TYPES = {
   float32: torch.constant('dtype_float32'),
+  float16: torch.constant('dtype_float16'),
   bfloat16: torch.constant('dtype_bfloat16'),
   int16: torch.constant('dtype_int16'),
   int32: torch.constant('dtype_int32'),
@@ -13,6 +14,8 @@ type HostArray = Float32Array | Int16Array | Int32Array;
 const CPU = torch.constant('device_type_cpu');
 const DEVICE = torch.hasCuda ? torch.constant('device_type_cuda') : CPU;
 export const deviceName = torch.hasCuda ? 'CUDA' : 'CPU';
+/** cuDNN's quick batch norm takes only float16, and processors are quick only at bfloat16. */
+export const HALF: ElementType = torch.hasCuda && !process.env.LAB_BF ? 'float16' : 'bfloat16';
 
 let temporaries: Handle[] | undefined;
 
@@ -152,6 +155,15 @@ export class Tensor {
     return this.#call('log_softmax.int', int(-1), NONE);
   }
 
+  matmul(other: Tensor): Tensor {
+    return this.#with('matmul', other);
+  }
+
+  /** Sums over the axes, and keeps them with a length of 1. */
+  sumOver(axes: number[]): Tensor {
+    return this.#call('sum.dim_IntList', some(ints(axes)), int(true), NONE);
+  }
+
   conv2d(weights: Tensor, stride: number[], padding: number[], dilation: number[]): Tensor {
     return this.#call('conv2d', weights.#slot, NONE, ints(stride), ints(padding), ints(dilation), int(1));
   }
@@ -159,7 +171,7 @@ export class Tensor {
   /** With a momentum above 0, normalises by the batch and moves `mean` and `variance` towards it. */
   batchNorm([scale, shift, mean, variance]: Tensor[], momentum: number, epsilon: number): Tensor {
     const operands = [scale, shift, mean, variance].map((tensor) => some(tensor.#slot));
-    return this.#call('batch_norm', ...operands, int(momentum > 0), float(momentum), float(epsilon), int(false));
+    return this.#call('batch_norm', ...operands, int(momentum > 0), float(momentum), float(epsilon), int(true));
   }
 
   /** The same values, outside the gradient's graph. */

@@ -8,6 +8,8 @@ import { Tensor } from '../torch/tensor.ts';
 import type { LearnerRecipe, Recipe } from './recipe.ts';
 import type { Batch } from './replay.ts';
 
+/** Lifts small gradients into the range of half precision. */
+const LOSS_SCALE = 4096;
 const LOSS_DECAY = 0.98;
 /** What a model has until it is calibrated. */
 const UNCALIBRATED = {
@@ -58,7 +60,7 @@ export class Learner {
     const labelLoss = crossEntropy(targets);
     const share = this.teacher?.share ?? 0;
     const loss = lesson ? labelLoss.times(1 - share).plus(crossEntropy(lesson), share) : labelLoss;
-    this.#optimiser.update(loss.gradient(variables), step, rate, this.#weightDecay);
+    this.#optimiser.update(loss.times(LOSS_SCALE).gradient(variables).over(LOSS_SCALE), step, rate, this.#weightDecay);
     this.#recentLoss.assign(this.#recentLoss.times(LOSS_DECAY).plus(labelLoss.detached(), 1 - LOSS_DECAY));
     return logits.detached().softmax();
   }

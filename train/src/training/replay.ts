@@ -49,8 +49,11 @@ export class Replay {
   draw(step: number): Batch {
     const { seed, batch: size } = this.#recipe;
     const random = new Random(seed, step);
-    const filled = Math.min(this.#nextChunk, this.#capacity) * CHUNK_EXAMPLES;
-    const rows = Tensor.from(Int32Array.from({ length: size }, () => random.below(filled)));
+    // Only the later half of what has been made, or the first examples would be seen far more often than the rest.
+    const window = Math.min(Math.ceil(this.#nextChunk / 2), this.#capacity) * CHUNK_EXAMPLES;
+    const newest = this.#nextChunk * CHUNK_EXAMPLES - 1;
+    const row = () => (newest - random.below(window)) % (this.#capacity * CHUNK_EXAMPLES);
+    const rows = Tensor.from(Int32Array.from({ length: size }, row));
     return { size, features: this.#features.rows(rows), targets: this.#targets.rows(rows) };
   }
 
