@@ -1,8 +1,12 @@
 import { availableParallelism } from 'node:os';
 import { Command, Option } from 'commander';
+import { readStoredFile } from '../../src/audio/platform/node.ts';
 import { reportFailure } from '../../src/cli/failure.ts';
 import { parseCount, parseWhole } from '../../src/cli/parsers.ts';
+import { encodeModel } from '../../src/detectors/neural/model.ts';
 import { megaflops } from '../../src/detectors/neural/shape.ts';
+import { refuseToOverwrite, writeAtomically } from '../../src/io/atomic.ts';
+import { calibrate } from './calibration/calibrate.ts';
 import { shapeOf } from './network/shape.ts';
 import { RECIPES } from './recipes.ts';
 import { Simulator } from './simulation/simulator.ts';
@@ -40,6 +44,20 @@ program
     } finally {
       await simulator.close();
     }
+  });
+
+program
+  .command('calibrate')
+  .description("Fit a model's scores, threshold and presets to labelled recordings. Its weights stay as they are.")
+  .argument('<weights>', 'a file from `train`')
+  .argument('<recordings>', 'a folder of real recordings, each with an RTTM and, if need be, a UEM')
+  .requiredOption('--out <file>', 'where the calibrated model goes')
+  .action(async (weights: string, recordings: string, { out }: { out: string }) => {
+    refuseToOverwrite([out], [weights]);
+    const model = await calibrate(await readStoredFile(weights), recordings);
+    writeAtomically(out, encodeModel(model));
+    const { calibration, threshold, presets } = model;
+    console.log(JSON.stringify({ calibration, threshold, presets }));
   });
 
 await program.parseAsync().catch(reportFailure);

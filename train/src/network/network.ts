@@ -63,13 +63,11 @@ export class Network {
 
   /** Where each hidden layer's weights lie among the parameters, a row for each output channel. */
   get matrices(): { offset: number; rows: number; columns: number }[] {
-    return this.shape.layers
-      .slice(0, -1)
-      .map((layer, index) => ({
-        offset: this.#offsets[index].weights,
-        rows: layer.outChannels,
-        columns: kernelSize(layer),
-      }));
+    return this.shape.layers.slice(0, -1).map((layer, index) => ({
+      offset: this.#offsets[index].weights,
+      rows: layer.outChannels,
+      columns: kernelSize(layer),
+    }));
   }
 
   /** `features` is [example][10 ms frame][band][plane], as the detector's feature stage gives them. */

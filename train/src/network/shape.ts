@@ -1,10 +1,5 @@
 import { BANDS, PLANES } from '../../../src/detectors/neural/features.ts';
-import {
-  CLASSES,
-  FRAMES_PER_SCORE,
-  type LayerShape,
-  outputBands,
-} from '../../../src/detectors/neural/shape.ts';
+import { CLASSES, FRAMES_PER_SCORE, type LayerShape, outputBands } from '../../../src/detectors/neural/shape.ts';
 
 export interface Shape {
   framesPerStep: 2 | 4;

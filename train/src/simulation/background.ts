@@ -88,7 +88,7 @@ function event(sound: Sound, random: Random): Float32Array {
 function babble({ voices }: Corpus, random: Random): Float32Array {
   const crowd = scratch(EXAMPLE_SAMPLES);
   for (let count = 0; count < 5; count++) {
-    const voice = random.pick(voices);
+    const voice = anyOf(voices, random);
     const clip = play(voice, random.below(voice.samples.length), EXAMPLE_SAMPLES, random.logUniform(0.9, 1.1));
     for (const shift of [0, EXAMPLE_SAMPLES / 2, -EXAMPLE_SAMPLES / 2]) addInto(crowd, clip, shift, 1);
   }

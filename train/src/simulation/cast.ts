@@ -32,11 +32,10 @@ export function drawCast(corpus: Corpus, count: number, random: Random, settings
 }
 
 function drawVoices(corpus: Corpus, count: number, random: Random, settings: SimulationSettings): Voice[] {
-  const first = random.pick(corpus.voices);
-  const isOneCorpus = random.chance(settings.oneCorpus);
-  const peers = (isOneCorpus && corpus.voicesByCorpus.find((voices) => voices.includes(first))) || corpus.voices;
-  const drawn = new Set([first]);
-  for (let tries = 0; drawn.size < count && tries < 50; tries++)
-    drawn.add(random.pick(tries < 20 ? peers : corpus.voices));
-  return [...drawn].slice(0, count);
+  const onlySet = random.chance(settings.oneCorpus) && random.pick(corpus.voices);
+  const drawn = new Set<Voice>();
+  for (let tries = 0; drawn.size < count && tries < 50; tries++) {
+    drawn.add(random.pick((tries < 20 && onlySet) || random.pick(corpus.voices)));
+  }
+  return [...drawn];
 }

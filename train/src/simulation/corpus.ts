@@ -9,12 +9,10 @@ import { toFrames, toSeconds } from './timing.ts';
 import type { Pattern } from './turns.ts';
 import type { Voice } from './voice.ts';
 
-/** Everything that examples are made from. Sounds are grouped by set, and a large set is listed more often. */
+/** Everything that examples are made from, grouped by set. A larger set, or a longer voice, is listed more often. */
 export interface Corpus {
-  /** A voice with more speech is listed more often. */
-  voices: Voice[];
-  /** The same, split by the first word of the speaker's folder. */
-  voicesByCorpus: Voice[][];
+  /** Speakers belong to the set that the first word of their folder names. */
+  voices: Voice[][];
   noise: Sound[][];
   music: Sound[][];
   vocal: Sound[][];
@@ -29,7 +27,7 @@ export interface Decoder {
   readVoice(paths: string[]): Promise<Voice>;
 }
 
-const INTERJECTION_SETS = ['filler', 'hum', 'shout'];
+const INTERJECTION_SETS = ['filler', 'hum', 'shout', 'word'];
 const LEAST_SPEECH_FRAMES = toFrames(1.5);
 /** Under this many dB of clearance, a voice's background hides where its speech ends. */
 const LEAST_CLEARANCE = 22;
@@ -44,11 +42,9 @@ export async function loadCorpus(folder: string, decoder: Decoder): Promise<Corp
       .map((set) => set.filter(({ levels }) => levels.length > 2))
       .filter((set) => set.length > 0);
   };
-  const weighted = (sets: Sound[][]) =>
-    sets.flatMap((set) => repeated(set, toSeconds(set.reduce((sum, { levels }) => sum + levels.length, 0)) / 60));
   const meetings = readMeetings(join(folder, 'turns'));
-  const [voicesByCorpus, noise, music, vocal, interjections, rooms] = await Promise.all([
-    readVoices(join(folder, 'speech'), decoder),
+  const [voices, noise, music, vocal, interjections, rooms] = await Promise.all([
+    readVoices(join(folder, 'speech'), decoder).then(weighted),
     readSets('noise').then(weighted),
     readSets('music').then(weighted),
     readSets('vocal', (set) => !INTERJECTION_SETS.includes(set)).then(weighted),
@@ -56,8 +52,7 @@ export async function loadCorpus(folder: string, decoder: Decoder): Promise<Corp
     readSets('rooms'),
   ]);
   return {
-    voices: voicesByCorpus.flat(),
-    voicesByCorpus,
+    voices,
     noise,
     music,
     vocal,
@@ -69,6 +64,11 @@ export async function loadCorpus(folder: string, decoder: Decoder): Promise<Corp
 
 /** A weight that grows more slowly than the size keeps both many short sources and a few long ones in play. */
 const repeated = <T>(item: T, size: number): T[] => Array(Math.max(1, Math.round(size ** 0.7))).fill(item);
+
+const weighted = <T extends Sound>(sets: T[][]): T[][] =>
+  sets.flatMap((set) =>
+    repeated(set, toSeconds([...new Set(set)].reduce((sum, { levels }) => sum + levels.length, 0)) / 60),
+  );
 
 function groupsIn(folder: string): { name: string; paths: string[] }[] {
   const names = existsSync(folder) ? readdirSync(folder).sort() : [];

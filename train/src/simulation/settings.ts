@@ -34,7 +34,7 @@ export const SIMULATION = {
   /** Short turns against long ones, in dB. */
   shortTurnLevel: -3,
   /** Of short turns: a recorded interjection, or else a drawn-out or hummed syllable, in place of a word. */
-  interjection: 0.04,
+  interjection: 0.07,
   backchannel: 0.45,
 
   // Human sounds that are not speech.

@@ -15,7 +15,7 @@ const CPU = torch.constant('device_type_cpu');
 const DEVICE = torch.hasCuda ? torch.constant('device_type_cuda') : CPU;
 export const deviceName = torch.hasCuda ? 'CUDA' : 'CPU';
 /** cuDNN's quick batch norm takes only float16, and processors are quick only at bfloat16. */
-export const HALF: ElementType = torch.hasCuda && !process.env.LAB_BF ? 'float16' : 'bfloat16';
+export const HALF: ElementType = torch.hasCuda ? 'float16' : 'bfloat16';
 
 let temporaries: Handle[] | undefined;
 
@@ -153,6 +153,11 @@ export class Tensor {
 
   logSoftmax(): Tensor {
     return this.#call('log_softmax.int', int(-1), NONE);
+  }
+
+  /** With 0 in place of NaN and the infinities. */
+  finite(): Tensor {
+    return this.#call('nan_to_num', some(float(0)), some(float(0)), some(float(0)));
   }
 
   matmul(other: Tensor): Tensor {

@@ -23,7 +23,9 @@ const UNCALIBRATED = {
 export class Learner {
   readonly name: string;
   readonly teacher: LearnerRecipe['teacher'];
-  readonly network: Network;
+  readonly #network: Network;
+  /** The mean of the network over the last steps, which varies less on real recordings than any one of them. */
+  readonly #average: Network;
   readonly #optimiser: Optimiser;
   readonly #weightDecay: number;
   readonly #recentLoss = Tensor.from(Float32Array.of(1));
@@ -31,16 +33,21 @@ export class Learner {
   constructor({ name, outline, teacher }: LearnerRecipe, { seed, weightDecay }: Recipe) {
     this.name = name;
     this.teacher = teacher;
-    this.network = new Network(shapeOf(outline), new Random(seed));
-    this.#optimiser = new Optimiser(this.network);
+    this.#network = new Network(shapeOf(outline), new Random(seed));
+    this.#average = new Network(shapeOf(outline), new Random(seed));
+    this.#optimiser = new Optimiser(this.#network);
     this.#weightDecay = weightDecay;
   }
 
   /** Everything that changes in training, with its length. */
   get state(): [Tensor, number][] {
-    const { parameters, parameterCount, statistics, statisticCount } = this.network;
-    const perParameter = [parameters, this.#optimiser.mean, this.#optimiser.power];
-    return [...perParameter.map((tensor): [Tensor, number] => [tensor, parameterCount]), [statistics, statisticCount]];
+    const { parameterCount, statisticCount } = this.#network;
+    const networks = [this.#network, this.#average];
+    const perParameter = [...networks.map(({ parameters }) => parameters), this.#optimiser.mean, this.#optimiser.power];
+    return [
+      ...perParameter.map((tensor): [Tensor, number] => [tensor, parameterCount]),
+      ...networks.map(({ statistics }): [Tensor, number] => [statistics, statisticCount]),
+    ];
   }
 
   /** The cross-entropy against the simulator's labels over the last fifty steps or so. */
@@ -50,7 +57,7 @@ export class Learner {
 
   /** Takes one step, and gives the probabilities from before it, for a student to learn from. */
   learn({ size, features, targets }: Batch, step: number, rate: number, lesson?: Tensor): Tensor {
-    const { logits, variables } = this.network.forward(features, size, 'learn');
+    const { logits, variables } = this.#network.forward(features, size, 'learn');
     const logProbabilities = logits.logSoftmax();
     const crossEntropy = (wanted: Tensor) =>
       logProbabilities
@@ -60,13 +67,25 @@ export class Learner {
     const labelLoss = crossEntropy(targets);
     const share = this.teacher?.share ?? 0;
     const loss = lesson ? labelLoss.times(1 - share).plus(crossEntropy(lesson), share) : labelLoss;
-    this.#optimiser.update(loss.times(LOSS_SCALE).gradient(variables).over(LOSS_SCALE), step, rate, this.#weightDecay);
+    this.#optimiser.update(
+      loss.times(LOSS_SCALE).gradient(variables).finite().over(LOSS_SCALE),
+      step,
+      rate,
+      this.#weightDecay,
+    );
     this.#recentLoss.assign(this.#recentLoss.times(LOSS_DECAY).plus(labelLoss.detached(), 1 - LOSS_DECAY));
     return logits.detached().softmax();
   }
 
+  /** Moves the average `share` of the way to the network as it is now. */
+  average(share: number): void {
+    for (const part of ['parameters', 'statistics'] as const) {
+      this.#average[part].assign(this.#average[part].times(1 - share).plus(this.#network[part], share));
+    }
+  }
+
   export({ features, size }: Batch): Model {
-    const { framesPerStep } = this.network.shape;
-    return { framesPerStep, layers: this.network.export(features, size), ...UNCALIBRATED };
+    const { framesPerStep } = this.#average.shape;
+    return { framesPerStep, layers: this.#average.export(features, size), ...UNCALIBRATED };
   }
 }

@@ -14,6 +14,8 @@ import { Replay } from './replay.ts';
 const WARM_UP_STEPS = 150;
 /** The rate falls to nothing over this last share of the steps. */
 const FALLING_SHARE = 0.6;
+/** The exported weights are the mean over this last share of the steps. */
+const AVERAGED_SHARE = 0.25;
 const REPORT_SECONDS = 15;
 const SAVE_SECONDS = 45;
 
@@ -36,6 +38,7 @@ export async function train(recipe: Recipe, simulator: Simulator, folder: string
       const lessons = new Map<string | undefined, Tensor>();
       for (const learner of learners) {
         lessons.set(learner.name, learner.learn(batch, step, rateAt(step, recipe), lessons.get(learner.teacher?.name)));
+        learner.average(1 / Math.max(1, step - Math.floor((1 - AVERAGED_SHARE) * recipe.steps)));
       }
       if (!(isLast || isSaveDue())) return;
       for (const learner of learners)
