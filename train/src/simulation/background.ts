@@ -27,7 +27,7 @@ export function backgroundOf(corpus: Corpus, random: Random, settings: Simulatio
   const addRecorded = (sets: Sound[][], share: number, loudest: number, quietest: number) => {
     if (sets.length > 0 && random.chance(share)) add(bed(anyOf(sets, random), random), loudest, quietest);
   };
-  add(colouredNoise(random), -15, -58);
+  add(colouredNoise(random), -15, -62);
   addRecorded(corpus.noise, settings.noise, -8, -38);
   addRecorded(corpus.music, settings.music, -4, -26);
   if (random.chance(settings.babble)) add(babble(corpus, random), -17, -35);

@@ -7,7 +7,7 @@ import { Fourier, wholeExample } from './fourier.ts';
 import { scratchCopy } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
 import { addInto, fromDecibels, rms } from './sound.ts';
-import { EXAMPLE_SAMPLES, RATE } from './timing.ts';
+import { EXAMPLE_SAMPLES, FRAME, RATE } from './timing.ts';
 
 /** Takes the spectrum of what the microphone hears, and gives the samples that reach a file. */
 export function transmit(spectrum: Float32Array, random: Random, settings: SimulationSettings): Float32Array {
@@ -29,13 +29,15 @@ export function transmit(spectrum: Float32Array, random: Random, settings: Simul
   if (random.chance(settings.companding)) compand(mixture, random);
   // Quantisation noise, which also fills the band that a low-pass emptied.
   if (random.chance(0.4)) addInto(mixture, whiteNoise(random), 0, rms(mixture) * fromDecibels(-random.uniform(30, 65)));
+  if (random.chance(settings.gate)) gate(mixture, random);
   return mixture;
 }
 
-/** A pass band, with a smooth random ripple of about 4 dB over log frequency. */
+/** A pass band, with a random tilt and a smooth ripple of about 4 dB over log frequency. */
 function colour(spectrum: Float32Array, low: number, high: number, random: Random): void {
   const edgeHertz = 150;
   const blockValues = 128;
+  const decibelsAnOctave = random.normal(0, 1.3);
   const ripples = [0.25, 0.5, 1, 2].map((pace) => ({
     pace,
     depth: random.normal(0, 2.6),
@@ -46,7 +48,10 @@ function colour(spectrum: Float32Array, low: number, high: number, random: Rando
     const octave = Math.log2(hertz + 100);
     const ripple = ripples.reduce((sum, { pace, depth, phase }) => sum + depth * Math.cos(pace * octave + phase), 0);
     const fall = Math.min(Math.max((high - hertz) / edgeHertz, 0), 1);
-    const gain = (fromDecibels(ripple) * fall * fall) / (1 + (low / hertz) ** 3) / spectrum.length;
+    const gain =
+      (fromDecibels(ripple + decibelsAnOctave * (octave - 9)) * fall * fall) /
+      (1 + (low / hertz) ** 3) /
+      spectrum.length;
     for (let i = start; i < start + blockValues; i++) spectrum[i] *= gain;
   }
 }
@@ -66,6 +71,18 @@ function compress(mixture: Float32Array, random: Random): void {
     envelope = level + (level > envelope ? attack : release) * (envelope - level);
     const slope = (Math.max(envelope / threshold, 1) ** exponent - gain) / block;
     for (let i = start; i < start + block; i++, gain += slope) mixture[i] *= gain;
+  }
+}
+
+/** Calls and edited podcasts fall to digital silence between words. */
+function gate(mixture: Float32Array, random: Random): void {
+  const threshold = rms(mixture) * fromDecibels(-random.uniform(22, 40));
+  const holdFrames = 5 + random.below(25);
+  let quietFrames = 0;
+  for (let start = 0; start < mixture.length; start += FRAME) {
+    const frame = mixture.subarray(start, start + FRAME);
+    quietFrames = rms(frame) < threshold ? quietFrames + 1 : 0;
+    if (quietFrames > holdFrames) frame.fill(0);
   }
 }
 

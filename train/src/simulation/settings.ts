@@ -52,7 +52,7 @@ export const SIMULATION = {
   wettestRoom: 5,
   /** Of rooms: each speaker has their own distance and reflections. */
   ownPosition: 0.6,
-  noise: 0.5,
+  noise: 0.4,
   noiseEvents: 0.35,
   music: 0.18,
   babble: 0.04,
@@ -65,6 +65,7 @@ export const SIMULATION = {
   clipping: 0.08,
   codec: 0.22,
   companding: 0.1,
+  gate: 0.1,
 
   /** Transcribers differ in how many seconds they add around words, and in how long a pause they count as speech. */
   labels: [
