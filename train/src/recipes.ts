@@ -42,9 +42,9 @@ export const RECIPES = {
   /** The weights that the package holds, for a GPU. */
   shipped: {
     ...COMMON,
-    steps: 20000,
+    steps: 13800,
     batch: 64,
-    reuse: 2.8,
+    reuse: 3.2,
     memory: 60000,
     learners: [
       { name: 'foresighted', outline: FORESIGHTED },
