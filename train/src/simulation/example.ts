@@ -1,7 +1,4 @@
-import { CLASSES } from '../../../src/detectors/neural/shape.ts';
-import { labelFrames } from '../../../src/evaluation/metrics.ts';
 import type { Random } from '../../../src/random.ts';
-import { union, widen } from '../../../src/timeline/spans.ts';
 import { addEvents } from './background.ts';
 import { drawCast } from './cast.ts';
 import { transmit } from './channel.ts';
@@ -10,7 +7,6 @@ import type { Place } from './place.ts';
 import type { SimulationSettings } from './settings.ts';
 import { Stage } from './stage.ts';
 import { Talker } from './talker.ts';
-import { EXAMPLE_LABELS, LABEL_STEP } from './timing.ts';
 import { drawPattern, givingWay, type Pattern } from './turns.ts';
 
 export interface Example {
@@ -32,23 +28,4 @@ export function simulate(corpus: Corpus, place: Place, random: Random, settings:
   });
   addEvents(stage, corpus, random, settings);
   return { samples: transmit(stage.spectrum(), random, settings), heard };
-}
-
-/** The probabilities of nobody, one and several for each 20 ms: a blend of generous and strict labels. */
-export function targetsOf(heard: Pattern, settings: SimulationSettings): Float32Array {
-  const targets = new Float32Array(EXAMPLE_LABELS * CLASSES);
-  const add = (pattern: Pattern, weight: number) => {
-    const tracks = pattern.map((spans) => labelFrames(spans, LABEL_STEP, EXAMPLE_LABELS));
-    for (let frame = 0; frame < EXAMPLE_LABELS; frame++) {
-      const speakers = tracks.reduce((sum, track) => sum + track[frame], 0);
-      targets[frame * CLASSES + Math.min(speakers, CLASSES - 1)] += weight;
-    }
-  };
-  for (const { widening, gap, weight } of settings.labels) {
-    add(
-      heard.map((spans) => union(widen(spans, widening), gap)),
-      weight,
-    );
-  }
-  return targets;
 }

@@ -1,0 +1,19 @@
+import { CLASSES } from '../../../src/detectors/neural/shape.ts';
+import { labelFrames } from '../../../src/evaluation/metrics.ts';
+import { union, widen } from '../../../src/timeline/spans.ts';
+import type { SimulationSettings } from './settings.ts';
+import { EXAMPLE_LABELS, LABEL_STEP } from './timing.ts';
+import type { Pattern } from './turns.ts';
+
+/** The probabilities of nobody, one and several for each 20 ms: a blend of generous and strict labels. */
+export function targetsOf(heard: Pattern, { labels }: Pick<SimulationSettings, 'labels'>): Float32Array {
+  const targets = new Float32Array(EXAMPLE_LABELS * CLASSES);
+  for (const { widening, gap, weight } of labels) {
+    const tracks = heard.map((spans) => labelFrames(union(widen(spans, widening), gap), LABEL_STEP, EXAMPLE_LABELS));
+    for (let frame = 0; frame < EXAMPLE_LABELS; frame++) {
+      const speakers = tracks.reduce((sum, track) => sum + track[frame], 0);
+      targets[frame * CLASSES + Math.min(speakers, CLASSES - 1)] += weight;
+    }
+  }
+  return targets;
+}
