@@ -10,11 +10,13 @@ import { calibrate } from './calibration/calibrate.ts';
 import { shapeOf } from './network/shape.ts';
 import { RECIPES } from './recipes.ts';
 import { Simulator } from './simulation/simulator.ts';
+import type { Recipe } from './training/recipe.ts';
 
 interface TrainOptions {
   out: string;
   recipe: keyof typeof RECIPES;
   steps?: number;
+  batch?: number;
   seed?: number;
   threads: number;
 }
@@ -28,19 +30,19 @@ program
   .requiredOption('--out <folder>', 'where the weights and the checkpoint go')
   .addOption(new Option('--recipe <name>', 'what to train').choices(Object.keys(RECIPES)).default('quick'))
   .option('--steps <count>', "in place of the recipe's", parseCount)
+  .option('--batch <count>', "in place of the recipe's", parseCount)
   .option('--seed <number>', "in place of the recipe's", parseWhole)
   .option('--threads <count>', 'threads that simulate', parseCount, Math.max(1, availableParallelism() - 1))
-  .action(async (corpus: string, options: TrainOptions) => {
+  .action(async (corpus: string, { out, recipe: name, threads, ...changes }: TrainOptions) => {
     const [{ train }, { deviceName }] = await Promise.all([import('./training/train.ts'), import('./torch/tensor.ts')]);
-    const named = RECIPES[options.recipe];
-    const recipe = { ...named, steps: options.steps ?? named.steps, seed: options.seed ?? named.seed };
+    const recipe: Recipe = { ...RECIPES[name], ...changes };
     const sizes = recipe.learners.map(
       ({ name, outline }) => `${name} (${Math.round(megaflops(shapeOf(outline)))} MFLOP/s)`,
     );
     console.error(`Training ${sizes.join(', ')} on the ${deviceName}. Reading ${corpus}…`);
-    const simulator = await Simulator.open(corpus, options.threads);
+    const simulator = await Simulator.open(corpus, threads);
     try {
-      await train(recipe, simulator, options.out);
+      await train(recipe, simulator, out);
     } finally {
       await simulator.close();
     }

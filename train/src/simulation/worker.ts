@@ -6,11 +6,11 @@ import { concatenate } from '../../../src/dsp/arrays.ts';
 import { Random } from '../../../src/random.ts';
 import type { Corpus } from './corpus.ts';
 import { simulate } from './example.ts';
-import { targetsOf } from './targets.ts';
 import { drawPlace, type Place } from './place.ts';
 import { withScratch } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
 import { type Sound, soundOf } from './sound.ts';
+import { targetsOf } from './targets.ts';
 import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS, RATE } from './timing.ts';
 import { type Voice, voiceOf } from './voice.ts';
 

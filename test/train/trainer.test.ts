@@ -1,0 +1,84 @@
+import { spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { concatenate } from '../../src/dsp/arrays.ts';
+import { detectOverlap } from '../../src/pipeline/analyze.ts';
+import { overtalk, scratchFolder } from '../support/command.ts';
+import { talk, together, writeSpeakers } from '../support/voices.ts';
+
+const ROOT = resolve(import.meta.dirname, '../..');
+const { LIBTORCH } = process.env;
+if (!LIBTORCH) console.warn('Skipping "the trainer": LIBTORCH is not set.');
+
+const run = (program, ...args) =>
+  spawnSync(program, args, {
+    cwd: ROOT,
+    encoding: 'utf8',
+    env: { ...process.env, LD_LIBRARY_PATH: LIBTORCH, OMP_NUM_THREADS: '1' },
+  });
+const trainer = (...args) => run(process.execPath, 'train/dist/main.js', ...args);
+
+describe.skipIf(!LIBTORCH)('the trainer', () => {
+  const folder = scratchFolder();
+  const corpus = join(folder, 'corpus');
+  const train = (out, steps, ...more) =>
+    trainer('train', corpus, '--out', join(folder, out), '--steps', `${steps}`, '--batch', '1', ...more);
+  const stored = (out, name) => readFileSync(join(folder, out, name));
+
+  beforeAll(() => {
+    expect(run('npm', 'run', 'build', '--prefix', 'train').status).toBe(0);
+    writeSpeakers(join(corpus, 'speech'), { ann: [1, 2], bob: [1, 2], cal: [1, 2] }, 3);
+    mkdirSync(join(corpus, 'turns'));
+    cpSync(join(ROOT, 'sample/conversation.rttm'), join(corpus, 'turns/meeting.rttm'));
+    expect(train('whole', 3).stderr).toContain('step 3 of 3');
+  });
+
+  test('writes weights that the command runs', () => {
+    const { stdout } = overtalk(
+      ['detect', 'sample/conversation.opus', '-f', 'json', '--model', join(folder, 'whole/quick.bin')],
+      { cwd: ROOT },
+    );
+    expect(JSON.parse(stdout).duration).toBeGreaterThan(25);
+  });
+
+  test('a resumed run on other threads gives the same weights as a whole one', () => {
+    train('resumed', 2, '--threads', '2');
+    expect(stored('resumed', 'quick.bin').equals(stored('whole', 'quick.bin'))).toBe(false);
+    train('resumed', 3, '--threads', '2');
+    expect(stored('resumed', 'quick.bin').equals(stored('whole', 'quick.bin'))).toBe(true);
+  });
+
+  test("refuses another run's checkpoint, and a corpus without turns", () => {
+    expect(train('whole', 4, '--seed', '7')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('other settings'),
+    });
+    expect(trainer('train', folder, '--out', folder).stderr).toContain('turns: needs RTTM files');
+  });
+
+  test("the detector's scores are the trainer's, on the same input", async () => {
+    const samples = concatenate([talk('ann', 2), together(talk('bob', 4), talk('cal', 4))]);
+    const [audio, weights] = [join(folder, 'audio.f32'), join(folder, 'forward.bin')];
+    writeFileSync(audio, samples);
+    const { stdout, stderr } = run(process.execPath, '--import', 'tsx', 'test/train/forward.ts', audio, weights);
+    expect(stderr).toBe('');
+
+    const expected = JSON.parse(stdout);
+    // The script reads the samples as 16 kHz, so no resampler comes between the two.
+    const { scores } = await detectOverlap({ samples, sampleRate: 16000 }, { model: weights, scores: true });
+    expect(scores.values).toHaveLength(expected.length);
+    expect(Math.max(...expected) - Math.min(...expected)).toBeGreaterThan(0.2);
+    const errors = expected.map((value, frame) => Math.abs(value - scores.values[frame]));
+    expect(Math.max(...errors)).toBeLessThan(0.02);
+  });
+
+  test('calibration makes the default threshold find as much overlap as the labels hold', () => {
+    const out = join(folder, 'calibrated.bin');
+    expect(trainer('calibrate', 'weights/fast.bin', 'sample', '--out', out).status).toBe(0);
+    const { stdout } = overtalk(['eval', 'sample', '-f', 'json', '--model', out], { cwd: ROOT });
+    const { precision, recall } = JSON.parse(stdout).pooled;
+    expect(precision).toBeGreaterThan(0.8);
+    expect(Math.abs(precision - recall)).toBeLessThan(0.03);
+  });
+});
