@@ -9,7 +9,7 @@ import { segmentRules } from '../timeline/segments.ts';
 import { summarize } from '../timeline/summarize.ts';
 import type { FailedRecording, OverlapResult, Turn } from '../timeline/types.ts';
 import { mapOnCores } from './cores.ts';
-import { joinPieces, MIN_PIECE_SECONDS, type Piece, planPieces } from './pieces.ts';
+import { joinPieces, type Piece, planPieces, SHORTEST_PIECE } from './pieces.ts';
 import { type DetectionOutcome, type DetectionSettings, type DetectionTask, methodOf, runDetection } from './task.ts';
 
 const PROGRESS_UNITS = 2 ** 30;
@@ -87,7 +87,7 @@ async function planTasks(
   const tasks: DetectionTask[] = [];
   for (const [index, path] of paths.entries()) {
     const share = sizes[index] / total;
-    const mayBeLong = sizes[index] >= 2 * MIN_PIECE_SECONDS * MIN_BYTES_A_SECOND;
+    const mayBeLong = sizes[index] >= 2 * SHORTEST_PIECE.lossy.seconds * MIN_BYTES_A_SECOND;
     const pieces = mayBeLong && share * jobs > LARGE_SHARE ? await piecesOf(path, jobs, method, run.settings) : [];
     const weight = (PROGRESS_UNITS * share) / Math.max(1, pieces.length);
     const task = { path, run, weight, diarization: diarizationOf?.(path) };
@@ -106,7 +106,8 @@ async function piecesOf(
     const audio = await openAudio(path, { raw: settings.raw, preferredRate: PREFERRED_RATE });
     await audio.close();
     if (!audio.seekable || !audio.duration) return [];
-    return planPieces(audio.duration, threads, await createScorer(method, audio, settings));
+    const recording = { duration: audio.duration, isLossy: audio.bitDepth === undefined };
+    return planPieces(recording, threads, await createScorer(method, audio, settings));
   } catch (error) {
     // The file's own task reports what is wrong with it.
     if (error instanceof InputError) return [];

@@ -5,9 +5,11 @@ import type { Analysis } from '../timeline/analysis.ts';
 import { framesIn, joinFrames, sliceFrames } from '../timeline/frames.ts';
 import type { Span } from '../timeline/types.ts';
 
-/** Below this, a thread's start-up and the audio that is read twice cost more than a few percent. */
-export const MIN_PIECE_SECONDS = 480;
-const MIN_PIECE_MEMORIES = 8;
+/**
+ * The shortest piece, in seconds and in multiples of the audio that is read twice. Below these, splitting costs more
+ * than a few percent. Lossy formats take long enough to decode that a user gains from paying more.
+ */
+export const SHORTEST_PIECE = { lossless: { seconds: 480, memories: 8 }, lossy: { seconds: 150, memories: 3 } };
 /** Keeps down the scores that each thread holds. */
 const MAX_PIECE_SECONDS = 3600;
 
@@ -20,8 +22,13 @@ export interface Piece {
 }
 
 /** Equal pieces for `threads` to share, or none where the recording is best left whole. */
-export function planPieces(duration: number, threads: number, timing: Timing): Piece[] {
-  const shortest = Math.max(MIN_PIECE_SECONDS, MIN_PIECE_MEMORIES * (timing.memory ?? Infinity));
+export function planPieces(
+  { duration, isLossy }: { duration: number; isLossy: boolean },
+  threads: number,
+  timing: Timing,
+): Piece[] {
+  const { seconds, memories } = SHORTEST_PIECE[isLossy ? 'lossy' : 'lossless'];
+  const shortest = Math.max(seconds, memories * (timing.memory ?? Infinity));
   const rounds = Math.ceil(duration / (threads * MAX_PIECE_SECONDS));
   const pieces = Math.min(rounds * threads, Math.floor(duration / shortest));
   if (pieces < 2) return [];

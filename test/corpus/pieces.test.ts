@@ -30,9 +30,9 @@ test.each([
 
 test('short recordings, and methods that never forget, are left whole', () => {
   const timing = { memory: 14, lookAhead: 1 };
-  expect(planPieces(300, 8, timing)).toEqual([]);
-  expect(planPieces(36000, 8, { lookAhead: 1 })).toEqual([]);
-  expect(planPieces(3600, 2, timing).map(({ kept }) => kept)).toEqual([
+  expect(planPieces({ duration: 300, isLossy: false }, 8, timing)).toEqual([]);
+  expect(planPieces({ duration: 36000, isLossy: false }, 8, { lookAhead: 1 })).toEqual([]);
+  expect(planPieces({ duration: 3600, isLossy: false }, 2, timing).map(({ kept }) => kept)).toEqual([
     { start: 0, end: 1800 },
     { start: 1800, end: Infinity },
   ]);
