@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { mapOnCores } from '../corpus/cores.ts';
 import { type CorpusOptions, detectMany } from '../corpus/detect-many.ts';
-import { MIN_PIECE_SECONDS } from '../corpus/pieces.ts';
+import { SHORTEST_PIECE } from '../corpus/pieces.ts';
 import type { DetectionSettings } from '../corpus/task.ts';
 import { InputError } from '../errors.ts';
 import { refuseToOverwrite } from '../io/atomic.ts';
@@ -82,7 +82,7 @@ export async function* cutMany(
 async function* writeDrafts(recordings: readonly PlannedRecording[], jobs: number): AsyncGenerator<CutOutcome> {
   const tasks: CutTask[] = [];
   for (const { result, files } of recordings) {
-    const count = Math.min(jobs / recordings.length, result.duration / MIN_PIECE_SECONDS, files.length);
+    const count = Math.min(jobs / recordings.length, result.duration / SHORTEST_PIECE.lossless.seconds, files.length);
     tasks.push(...(await splitTask({ path: result.file, files }, Math.floor(count))));
   }
   let index = 0;
