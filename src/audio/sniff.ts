@@ -25,7 +25,7 @@ async function openBuiltIn(reader: ByteReader, preferredRate?: number): Promise<
 
   if (isOtherContainer(head)) return undefined;
   const frame = await findFirstFrame(reader);
-  return frame && (await import('./formats/mp3.ts')).openMp3(reader, frame, preferredRate);
+  return frame && (await import('./formats/mp3.ts')).openMp3(reader, frame);
 }
 
 /** Whether this is a container that can hold a long run of MP3 frames among other data. */

@@ -28,7 +28,7 @@ export interface OpenOptions {
   start?: number;
   /** The time in the recording at which to stop, in seconds, rounded to a sample. */
   end?: number;
-  /** The rate that the caller will resample to. Opus, MP3 and MP4 then save work by giving a rate nearer to it. */
+  /** The rate that the caller will resample to. Opus and MP4 then save work by giving a rate nearer to it. */
   preferredRate?: number;
 }
 

@@ -184,7 +184,7 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
     ['-ch_mode left_side -frame_size 192', 44100, 2],
     ['-ch_mode right_side -frame_size 1001', 11025, 2],
     ['-ch_mode mid_side -frame_size 65535', 37800, 2],
-    ['-frame_size 65535', 48000, 8],
+    ['-frame_size 16384', 48000, 8],
   ])('decodes FLAC made with %s exactly', async (options, rate, channelCount) => {
     const source = testSignal(1.5, rate, channelCount);
     const random = new Random(3);
@@ -198,7 +198,17 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
     const path = encode(source, options, 'variant.flac');
     const audio = await decode(path);
     expect(audio).toMatchObject({ length: source.samples[0].length, bitDepth: 24, truncated: false });
-    expect(largestDifference(audio.samples, decodeWithFfmpeg(path, channelCount))).toBe(0);
+    expect(largestDifference(audio.samples, (await decode(encodeWav(source, 's24le'))).samples)).toBe(0);
+  });
+
+  it('refuses a FLAC frame that is too large, and does not call it damage', async () => {
+    const path = encode(testSignal(1, RATE, 8), '-frame_size 65535', 'large.flac');
+    await expect(decode(path)).rejects.toThrow('a FLAC frame is over 512 kB');
+  });
+
+  it('keeps the last frame of a FLAC that ends in an ID3v1 tag', async () => {
+    const audio = await decode(Buffer.concat([bytesOf('a.flac'), Buffer.from('TAG'.padEnd(128))]));
+    expect(audio).toMatchObject({ length: SECONDS * RATE, truncated: false });
   });
 
   it.each([
@@ -233,8 +243,8 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
   });
 
   it('does not exhaust the fixed memory of libopus over many recordings', async () => {
-    const bytes = bytesOf('a.opus').subarray(0, 2000);
-    for (let run = 0; run < 700; run++) await (await openAudio(bytes)).close();
+    const bytes = ffmpeg(['-i', '-', '-t', '0.05', '-f', 'opus', '-'], encodeWav(testSignal(0.05, RATE, 2)));
+    for (let run = 0; run < 700; run++) await decode(bytes, { end: 0.01 });
     expect(largestDifference((await decode(pathOf('a.opus'))).samples, whole['a.opus'].samples)).toBe(0);
   });
 

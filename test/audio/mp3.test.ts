@@ -1,12 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { parseFrameHeader } from '../../src/audio/codecs/mp3/header.ts';
-import { resample } from '../../src/audio/resampler.ts';
 import { encodeWav } from '../../src/audio/wav-writer.ts';
 import { Random } from '../../src/random.ts';
 import { describeWithProgram, scratchFolder } from '../support/command.ts';
-import { decode, decodeWithFfmpeg, ffmpeg, from, largestDifference, signalToError, testSignal } from './support.ts';
+import { decode, decodeWithFfmpeg, ffmpeg, from, largestDifference, testSignal } from './support.ts';
 
 const folder = scratchFolder();
 const pathOf = (name) => join(folder, `${name}.mp3`);
@@ -35,35 +32,26 @@ function demandingSignal() {
 describeWithProgram('ffmpeg', 'the MP3 decoder', () => {
   beforeAll(() => {
     const outputs = STREAMS.flatMap(([rate, options]) => ['-ar', `${rate}`, ...options.split(' '), pathOf(rate)]);
-    const oneSided = ['-af', 'pan=stereo|c0=c0|c1=0*c1', '-joint_stereo', '0', '-write_xing', '0'];
-    const leftOnly = [44100, 22050].flatMap((rate) => ['-ar', `${rate}`, ...oneSided, pathOf(`left-${rate}`)]);
-    ffmpeg(['-i', '-', ...outputs, ...leftOnly], encodeWav(demandingSignal()));
+    ffmpeg(['-i', '-', ...outputs], encodeWav(demandingSignal()));
   });
 
   it.each(STREAMS)("agrees with ffmpeg's at %i Hz with %s", async (sampleRate) => {
     const audio = await decode(pathOf(sampleRate));
     const reference = decodeWithFfmpeg(pathOf(sampleRate), audio.channelCount);
     expect(audio).toMatchObject({ sampleRate, length: reference[0].length });
-    // At 24 kHz ffmpeg ends a band at line 330, where LAME and we end it at 332.
+    // At 24 kHz ffmpeg ends a band at line 330, where LAME and mpg123 end it at 332.
     expect(largestDifference(audio.samples, reference)).toBeLessThan(sampleRate === 24000 ? 2e-3 : 1e-5);
   });
 
-  it.each([44100, 22050])("agrees with ffmpeg's on intensity stereo at %i Hz", async (rate) => {
-    // LAME never uses it, so the flag is set on frames whose right channel is silent.
-    const path = pathOf(`left-${rate}`);
-    const bytes = readFileSync(path);
-    for (let at = bytes.indexOf(0xff); at < bytes.length; at += parseFrameHeader(bytes, at).bytes) bytes[at + 3] = 0x50;
-    writeFileSync(path, bytes);
-    const { samples } = await decode(path);
-    expect(Math.max(...samples[1].subarray(0, 9000))).toBeGreaterThan(0.1);
-    expect(largestDifference(samples, from(decodeWithFfmpeg(path, 2), 1105))).toBeLessThan(1e-5);
-  });
-
-  it.each([44100, 48000])('gives the same speech band from %i Hz at half the rate', async (rate) => {
-    const full = await decode(pathOf(rate));
-    const half = await decode(pathOf(rate), { preferredRate: 16000 });
-    expect(half).toMatchObject({ sampleRate: rate / 2, length: Math.ceil(full.length / 2) });
-    const [wanted, given] = [full, half].map(({ samples, sampleRate }) => resample(samples[1], sampleRate, 16000));
-    expect(signalToError(wanted.subarray(100, -100), given.subarray(100))).toBeGreaterThan(60);
-  });
+  it.each(['-ar 44100', '-ar 16000 -b:a 16k'])(
+    'gives the very same samples from any start, with %s',
+    async (options) => {
+      ffmpeg(['-i', '-', ...options.split(' '), pathOf('long')], encodeWav(testSignal(6, 16000, 2)));
+      const whole = await decode(pathOf('long'));
+      for (const start of [3.2, 3.5, 4, 4.3, 5, 5.9]) {
+        const { samples } = await decode(pathOf('long'), { start });
+        expect(largestDifference(samples, from(whole.samples, Math.round(start * whole.sampleRate)))).toBe(0);
+      }
+    },
+  );
 });

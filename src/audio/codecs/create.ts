@@ -1,19 +1,19 @@
-import { FlacDecoder, parseStreamInfo } from './flac.ts';
+import { FlacDecoder } from './flac.ts';
+import { parseStreamInfo } from './flac-headers.ts';
+import { createOpusDecoder } from './opus.ts';
 import type { PacketDecoder } from './packets.ts';
+import { createVorbisDecoder } from './vorbis.ts';
 
 export type PacketCodec = 'opus' | 'vorbis' | 'flac';
 
-/**
- * A decoder from the codec's header packets: Opus's first, Vorbis's three, or FLAC's signature with what follows it.
- * The WebAssembly of Opus and Vorbis loads on first use.
- */
-export async function createPacketDecoder(
+/** A decoder from the codec's header packets: Opus's first, Vorbis's three, or FLAC's signature with what follows it. */
+export function createPacketDecoder(
   codec: PacketCodec,
   headers: readonly Uint8Array[],
   preferredRate?: number,
-): Promise<PacketDecoder> {
+): PacketDecoder {
   const [first = new Uint8Array(), , third = new Uint8Array()] = headers;
-  if (codec === 'opus') return (await import('./opus.ts')).createOpusDecoder(first, preferredRate);
-  if (codec === 'vorbis') return (await import('./vorbis.ts')).createVorbisDecoder(first, third);
+  if (codec === 'opus') return createOpusDecoder(first, preferredRate);
+  if (codec === 'vorbis') return createVorbisDecoder(first, third);
   return new FlacDecoder(parseStreamInfo(first.subarray(8)));
 }

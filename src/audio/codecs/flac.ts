@@ -1,63 +1,11 @@
-import { Workspace } from '../../kernels/workspace.ts';
-import { viewOf } from '../byte-reader.ts';
-import { Pool } from '../pool.ts';
+import type { FLACDecoder } from '@wasm-audio-decoders/flac';
 import { AudioFault } from '../track.ts';
-import { type PacketDecoder, planesOf } from './packets.ts';
+import { type FlacInfo, type FramePlace, parseFrameHeader } from './flac-headers.ts';
+import { type PacketDecoder, silence, whenReady } from './packets.ts';
+import { quietly } from './quietly.ts';
 
-/** The STREAMINFO block (RFC 9639, section 8.2). */
-export interface FlacInfo {
-  sampleRate: number;
-  channelCount: number;
-  bitDepth: number;
-  blockLength: number;
-  frameCount: number | undefined;
-}
-
-/** Consecutive FLAC frames. */
-export interface FlacRun {
-  /** Bytes that were passed over before the first frame. */
-  skipped: number;
-  /** Those bytes and the frames' own. */
-  used: number;
-  /** Where the first frame's header places it. */
-  position: number;
-  /** Valid until the next run. */
-  channels: Float32Array[];
-}
-
-/** No frame is longer: 65,535 samples of 32 bits in 8 channels, with room for headers. */
-export const MAX_FRAME_BYTES = 2 ** 21 + 1024;
-export const STREAM_INFO_BYTES = 34;
-const MAX_HEADER_BYTES = 16;
-const MAX_BLOCK_LENGTH = 65536;
-const RUN_LENGTH = 32768;
-const PLANE_BYTES = 4 * (RUN_LENGTH + MAX_BLOCK_LENGTH + 16);
-const BIT_DEPTHS = [0, 8, 12, -1, 16, 20, 24, 32];
-const INCOMPLETE = -2;
-
-export function parseStreamInfo(bytes: Uint8Array): FlacInfo {
-  if (bytes.length < STREAM_INFO_BYTES) throw new AudioFault('the FLAC header is damaged or cut short');
-  const view = viewOf(bytes);
-  const packed = view.getUint32(10);
-  return {
-    blockLength: view.getUint16(2),
-    sampleRate: packed >>> 12,
-    channelCount: ((packed >> 9) & 7) + 1,
-    bitDepth: ((packed >> 4) & 31) + 1,
-    frameCount: (packed & 15) * 2 ** 32 + view.getUint32(14) || undefined,
-  };
-}
-
-/** Pages that a stream does not touch cost nothing, so one layout serves the largest stream. */
-class FlacMemory {
-  readonly workspace = new Workspace();
-  readonly input = this.workspace.reserve(MAX_FRAME_BYTES + 16);
-  readonly mirrorEnd = this.workspace.reserve(MAX_FRAME_BYTES + 32) + MAX_FRAME_BYTES + 32;
-  readonly work = this.workspace.reserve(2 * 8 * MAX_BLOCK_LENGTH + 32);
-  readonly planes = this.workspace.reserve(8 * PLANE_BYTES);
-}
-
-const memories = new Pool<FlacMemory>();
+/** The package decodes no longer frame. Only blocks far longer than the streamable subset allows can make one. */
+export const MAX_FRAME_BYTES = 65535 * 8;
 
 export class FlacDecoder implements PacketDecoder {
   readonly sampleRate: number;
@@ -65,89 +13,57 @@ export class FlacDecoder implements PacketDecoder {
   readonly bitDepth: number;
   readonly delay = 0;
   readonly #info: FlacInfo;
-  readonly #memory = memories.take() ?? new FlacMemory();
+  #output: Float32Array[];
+  #libflac: FLACDecoder | undefined;
+  /** The position of the frame that libFLAC expects, or NaN after an error. */
+  #expected = Number.NaN;
 
   constructor(info: FlacInfo) {
     this.#info = info;
     this.sampleRate = info.sampleRate;
     this.channelCount = info.channelCount;
     this.bitDepth = info.bitDepth;
+    this.#output = silence(info.channelCount, 0);
   }
 
-  /** Decodes from the first intact frame in `bytes`, up to a damaged or incomplete one. `last` says no bytes follow. */
-  decodeRun(bytes: Uint8Array, last: boolean): FlacRun {
-    const { workspace, input, mirrorEnd, work, planes } = this.#memory;
-    const { loadFlacInput, decodeFlacFrame } = workspace.kernels;
-    workspace.bytes(input, bytes.length).set(bytes);
-    loadFlacInput(input, bytes.length, mirrorEnd);
-    const searchEnd = last ? bytes.length : bytes.length - MAX_HEADER_BYTES;
-    let skipped = 0;
-    let used = 0;
-    let position = 0;
-    let length = 0;
-    while (used < searchEnd && length < RUN_LENGTH) {
-      const header = parseFrameHeader(bytes, used, this.#info);
-      if (header) {
-        if (length === 0) position = header.position;
-        const { body, blockLength, assignment, bitDepth } = header;
-        const target = planes + 4 * length;
-        const end = decodeFlacFrame(used, body, blockLength, assignment, bitDepth, work, target, PLANE_BYTES);
-        if (end >= 0) {
-          used = end;
-          length += blockLength;
-          continue;
-        }
-        if (end === INCOMPLETE && !last) break;
+  /** Damaged frames become silence, except those at the end, which are left out. */
+  async decode(packets: Uint8Array[]): Promise<Float32Array[]> {
+    const places = packets.map((packet) => parseFrameHeader(packet, 0, this.#info));
+    const capacity = places.reduce((sum, place) => sum + (place?.length ?? 0), 0);
+    if (capacity > this.#output[0].length) this.#output = silence(this.channelCount, capacity);
+    let offset = 0;
+    let end = 0;
+    for (const [index, place] of places.entries()) {
+      if (!place) continue;
+      const channels = await this.#decodeFrame(packets[index], place);
+      for (const [channel, output] of this.#output.entries()) {
+        if (channels) rescale(channels[channel], output.subarray(offset), this.bitDepth);
+        else output.fill(0, offset, offset + place.length);
       }
-      if (length > 0) break;
-      skipped = ++used;
+      offset += place.length;
+      if (channels) end = offset;
     }
-    const channels = planesOf(workspace.floats(planes, 2 * PLANE_BYTES), this.channelCount, length, PLANE_BYTES / 4);
-    return { skipped, used, position, channels };
+    return this.#output.map((output) => output.subarray(0, end));
   }
 
-  decode(packet: Uint8Array): Float32Array[] {
-    return this.decodeRun(packet.subarray(0, MAX_FRAME_BYTES), true).channels;
-  }
-
-  close(): void {
-    memories.giveBack(this.#memory);
+  async #decodeFrame(frame: Uint8Array, { position, length }: FramePlace): Promise<Float32Array[] | undefined> {
+    if (Math.min(frame.length, (length * this.channelCount * this.bitDepth) / 8) > MAX_FRAME_BYTES) {
+      throw new AudioFault('a FLAC frame is over 512 kB; encode the file again with a block size of 4096');
+    }
+    // libFLAC answers a jump in time with silence in place of the frame, so a jump gets a new decoder.
+    const kept = position === this.#expected ? this.#libflac : undefined;
+    const decoder = kept ?? (await whenReady(new (await import('@wasm-audio-decoders/flac')).FLACDecoder()));
+    const decoded = await quietly(() => decoder.decodeFrames([frame.subarray(0, MAX_FRAME_BYTES)]));
+    const intact = decoded.errors.length === 0 && decoded.samplesDecoded === length;
+    this.#libflac = decoder;
+    this.#expected = intact ? position + length : Number.NaN;
+    return intact ? decoded.channelData : undefined;
   }
 }
 
-/** The header at `start`, if there is one that is intact and suits the stream (RFC 9639, section 9.1). */
-function parseFrameHeader(bytes: Uint8Array, start: number, info: FlacInfo) {
-  if (bytes[start] !== 0xff || bytes[start + 1] >> 1 !== 0x7c) return undefined;
-  const lengthCode = bytes[start + 2] >> 4;
-  const rateCode = bytes[start + 2] & 15;
-  const assignment = bytes[start + 3] >> 4;
-  const bitDepth = BIT_DEPTHS[(bytes[start + 3] >> 1) & 7] || info.bitDepth;
-  const channelCount = assignment < 8 ? assignment + 1 : 2;
-  if (lengthCode === 0 || assignment > 10 || channelCount !== info.channelCount || bitDepth !== info.bitDepth) {
-    return undefined;
-  }
-
-  // The frame's number, or its first sample's, is coded like a UTF-8 character.
-  let at = start + 4;
-  const leadingOnes = Math.clz32(~bytes[at] << 24);
-  if (leadingOnes > 7) return undefined;
-  let number = bytes[at++] & (0x7f >> leadingOnes);
-  for (let i = 1; i < leadingOnes; i++) number = number * 64 + (bytes[at++] & 63);
-
-  let length = lengthCode === 1 ? 192 : lengthCode < 6 ? 144 << lengthCode : 1 << lengthCode;
-  if (lengthCode === 6) length = bytes[at++] + 1;
-  if (lengthCode === 7) length = bytes[at++] * 256 + bytes[at++] + 1;
-  if (rateCode >= 12) at += rateCode === 12 ? 1 : 2;
-  if (at >= bytes.length || crc8(bytes.subarray(start, at + 1)) !== 0) return undefined;
-  const position = bytes[start + 1] & 1 ? number : number * info.blockLength;
-  return { body: at + 1, blockLength: length, assignment, bitDepth, position };
-}
-
-function crc8(bytes: Uint8Array): number {
-  let crc = 0;
-  for (const byte of bytes) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = crc & 0x80 ? (crc << 1) ^ 0x107 : crc << 1;
-  }
-  return crc;
+/** The package divides by the largest integer, and WAV by one more. The same integers must give the same samples. */
+function rescale(samples: Float32Array, target: Float32Array, bitDepth: number): void {
+  const largest = 2 ** (bitDepth - 1) - 1;
+  const step = 1 / (largest + 1);
+  for (let i = 0; i < samples.length; i++) target[i] = Math.floor(samples[i] * largest + 0.5) * step;
 }

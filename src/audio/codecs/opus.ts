@@ -1,45 +1,62 @@
+import type { OpusDecoder, OpusDecoderSampleRate } from 'opus-decoder';
 import { hasText, viewOf } from '../byte-reader.ts';
 import { checkLayout } from '../limits.ts';
-import { Pool } from '../pool.ts';
 import { AudioFault } from '../track.ts';
-import { LibOpus, MAX_PACKET_FRAMES } from './libopus.ts';
-import { type PacketDecoder, planesOf } from './packets.ts';
+import { type PacketDecoder, silence, whenReady } from './packets.ts';
+import { quietly } from './quietly.ts';
 import { inWavOrder } from './xiph-channels.ts';
 
 /** The rate at which Opus counts time, whatever the rate of decoding. */
 const OPUS_CLOCK = 48000;
 /** The other rates that libopus can decode at. */
-const DIRECT_RATES = [8000, 12000, 16000, 24000];
-
-const libraries = new Pool<LibOpus>();
+const DIRECT_RATES = [8000, 12000, 16000, 24000] as const;
+/** 120 ms. */
+const MAX_PACKET_TICKS = 5760;
+/** For each channel. The package's buffer holds no more, which is 120 ms at 256 kbit/s. */
+const MAX_PACKET_BYTES = 3840;
 
 /** `head` is the identification header (RFC 7845, section 5.1). */
-export async function createOpusDecoder(head: Uint8Array, preferredRate = OPUS_CLOCK): Promise<PacketDecoder> {
-  const { channelCount, preSkip, gain, family, ...layout } = parseHead(head);
-  const sampleRate = DIRECT_RATES.includes(preferredRate) ? preferredRate : OPUS_CLOCK;
+export function createOpusDecoder(head: Uint8Array, preferredRate?: number): PacketDecoder {
+  const { channelCount, preSkip, gain, family, streamCount, coupledCount, mapping } = parseHead(head);
+  const sampleRate = DIRECT_RATES.find((rate) => rate === preferredRate) ?? OPUS_CLOCK;
   checkLayout({ sampleRate, channelCount });
-
-  const library = libraries.take() ?? (await LibOpus.load());
-  library.reset(sampleRate, layout);
+  const layout = {
+    channels: channelCount,
+    streamCount,
+    coupledStreamCount: coupledCount,
+    channelMappingTable: mapping,
+  };
   const lengthOf = (packet: Uint8Array) => (ticksIn(packet) * sampleRate) / OPUS_CLOCK;
 
+  let libopus: OpusDecoder<OpusDecoderSampleRate> | undefined;
   return {
     sampleRate,
     channelCount,
     delay: Math.round((preSkip * sampleRate) / OPUS_CLOCK),
     lengthOf,
-    decode(packet) {
-      const length = lengthOf(packet);
-      const samples = library.output.subarray(0, length * channelCount);
-      if (length > 0 && library.decode(packet) !== length) samples.fill(0);
-      if (gain !== 1) for (let i = 0; i < samples.length; i++) samples[i] *= gain;
-      const channels = planesOf(samples, channelCount, length);
+    async decode(packets) {
+      if (packets.some((packet) => packet.length > MAX_PACKET_BYTES * channelCount)) {
+        throw new AudioFault('an Opus packet is damaged, or too large to decode; convert the file to WAV first');
+      }
+      libopus ??= await whenReady(new (await import('opus-decoder')).OpusDecoder({ sampleRate, ...layout }));
+      const decoder = libopus;
+      const { channelData } = quietly(() => decoder.decodeFrames(packets.filter(lengthOf)));
+      const channels = padTo(
+        channelData,
+        packets.reduce((sum, packet) => sum + lengthOf(packet), 0),
+      );
+      if (gain !== 1) for (const samples of channels) for (let i = 0; i < samples.length; i++) samples[i] *= gain;
       return family === 1 ? inWavOrder(channels) : channels;
     },
-    close() {
-      if (library.reusable) libraries.giveBack(library);
-    },
   };
+}
+
+/** A damaged packet gives no samples, so silence makes up the time. */
+function padTo(channels: Float32Array[], length: number): Float32Array[] {
+  if (channels[0].length === length) return channels;
+  const padded = silence(channels.length, length);
+  for (const [index, samples] of channels.entries()) padded[index].set(samples);
+  return padded;
 }
 
 function parseHead(head: Uint8Array) {
@@ -69,5 +86,5 @@ function ticksIn(packet: Uint8Array): number {
   const frames = code === 3 ? packet[1] & 63 : Math.min(2, code + 1);
   const each =
     config < 12 ? Math.min(2880, 480 << (config & 3)) : config < 16 ? 480 << (config & 1) : 120 << (config & 3);
-  return frames * each <= MAX_PACKET_FRAMES ? frames * each : 0;
+  return frames * each <= MAX_PACKET_TICKS ? frames * each : 0;
 }

@@ -1,80 +1,66 @@
 import { type Block, isPlausibleGap } from '../track.ts';
 
-/** A codec whose packets come out of a container. */
+/** A codec whose packets come out of a container. Its WebAssembly loads with the first packets, not before. */
 export interface PacketDecoder {
   readonly sampleRate: number;
   readonly channelCount: number;
   readonly bitDepth?: number;
   /** Frames at the beginning that are the encoder's own. */
   readonly delay: number;
+  /** Decoding must begin a whole number of these frames into the stream, or its rounding differs. */
+  readonly cycle?: number;
   /** How many frames a packet holds, for a codec that can tell without decoding. */
   lengthOf?(packet: Uint8Array): number;
   /** An array a channel, valid until the next call. */
-  decode(packet: Uint8Array): Float32Array[];
-  close(): void;
+  decode(packets: Uint8Array[]): Promise<Float32Array[]>;
 }
 
-export function planesOf(samples: Float32Array, count: number, length: number, stride = length): Float32Array[] {
-  const planes: Float32Array[] = [];
-  for (let index = 0; index < count; index++) planes.push(samples.subarray(index * stride, index * stride + length));
-  return planes;
-}
-
+/** Packets for each call of a decoder: about a second. */
+export const BATCH_PACKETS = 48;
 /** Decoded ahead of the first frame that is wanted, so that the codec's state has settled by then. */
 const PRE_ROLL_SECONDS = 3;
-const BLOCK_FRAMES = 1 << 15;
 
-/** Keeps count of where packets lie, skips those that lie well before frame `from`, and joins the rest into blocks. */
+/** Keeps count of where packets lie, and skips those that lie well before frame `from`. */
 export class PacketPlayer {
   /** Where the next packet begins. */
   position: number;
   readonly #decoder: PacketDecoder;
   readonly #decodeFrom: number;
-  #planes: Float32Array[] = [];
-  #held = 0;
 
   constructor(decoder: PacketDecoder, from: number, start = 0) {
     this.#decoder = decoder;
-    this.#decodeFrom = from - PRE_ROLL_SECONDS * decoder.sampleRate;
     this.position = start - decoder.delay;
+    const { sampleRate, cycle = 1 } = decoder;
+    const skippable = from - PRE_ROLL_SECONDS * sampleRate - this.position;
+    this.#decodeFrom = this.position + cycle * Math.floor(skippable / cycle);
   }
 
-  /** Whether enough is held for a block. */
-  get full(): boolean {
-    return this.#held >= BLOCK_FRAMES;
-  }
-
-  push(packet: Uint8Array): void {
-    if (this.#decoder.lengthOf && this.position < this.#decodeFrom) {
-      this.position += this.#decoder.lengthOf(packet);
-      return;
+  /** The audio of the next packets, up to frame `end` and less `padding` frames. */
+  async *play(packets: Uint8Array[], { end = Infinity, padding = 0 } = {}): AsyncGenerator<Block> {
+    let skipped = 0;
+    while (this.#decoder.lengthOf && this.position < this.#decodeFrom && skipped < packets.length) {
+      this.position += this.#decoder.lengthOf(packets[skipped++]);
     }
-    const channels = this.#decoder.decode(packet);
-    const { length } = channels[0];
-    if (length === 0) return;
-    if (this.#held + length > (this.#planes[0]?.length ?? 0)) this.#grow(2 * (this.#held + length));
-    for (const [channel, samples] of channels.entries()) this.#planes[channel].set(samples, this.#held);
-    this.#held += length;
-    this.position += length;
+    if (skipped === packets.length) return;
+    const { position } = this;
+    const channels = await this.#decoder.decode(packets.slice(skipped));
+    this.position += channels[0].length;
+    const length = Math.min(this.position - padding, end) - position;
+    if (length > 0) yield { position, channels: channels.map((samples) => samples.subarray(0, length)) };
   }
 
-  /** What is held, up to frame `end`. It is valid until the next `push`. */
-  *take(end = Infinity): Generator<Block> {
-    const position = this.position - this.#held;
-    const length = Math.min(this.#held, end - position);
-    this.#held = 0;
-    if (length > 0) yield { position, channels: this.#planes.map((plane) => plane.subarray(0, length)) };
-  }
-
-  /** Follows the container's clock over lost packets. Call `take` first. */
+  /** Follows the container's clock over lost packets. */
   jumpTo(position: number): void {
     if (isPlausibleGap(position - this.position, this.#decoder.sampleRate)) this.position = position;
   }
+}
 
-  #grow(capacity: number): void {
-    const { channelCount } = this.#decoder;
-    const planes = planesOf(new Float32Array(channelCount * capacity), channelCount, capacity);
-    for (const [channel, plane] of this.#planes.entries()) planes[channel].set(plane);
-    this.#planes = planes;
-  }
+export function silence(channelCount: number, length: number): Float32Array[] {
+  return Array.from({ length: channelCount }, () => new Float32Array(length));
+}
+
+/** Waits for a new decoder's WebAssembly. It goes with the decoder, so nothing has to be freed. */
+export async function whenReady<T extends { ready: Promise<void> }>(decoder: T): Promise<T> {
+  await decoder.ready;
+  return decoder;
 }

@@ -1,56 +1,35 @@
-import { OggVorbisDecoder } from '@wasm-audio-decoders/ogg-vorbis';
+import type { OggVorbisDecoder } from '@wasm-audio-decoders/ogg-vorbis';
 import { viewOf } from '../byte-reader.ts';
 import { checkLayout } from '../limits.ts';
 import { AudioFault } from '../track.ts';
-import type { PacketDecoder } from './packets.ts';
+import { type PacketDecoder, whenReady } from './packets.ts';
 import { inWavOrder } from './xiph-channels.ts';
 
-/** The package's own packet decoder. Its public class reads only Ogg, and WebM holds Vorbis too. */
-interface LibVorbis {
-  sendSetupHeader(packet: Uint8Array): void;
-  initDsp(): void;
-  decodePackets(packets: Uint8Array[]): { channelData: Float32Array[] };
-}
+type OggPage = Parameters<OggVorbisDecoder['decodeOggPages']>[0][number];
 
 const IDENTIFICATION_BYTES = 30;
-/** The size of the package's input buffer. */
-const MAX_PACKET_BYTES = 128 * 1024;
 
 /** Takes the first and the third of the stream's header packets (Vorbis I, section 4.2). */
-export async function createVorbisDecoder(identification: Uint8Array, setup: Uint8Array): Promise<PacketDecoder> {
-  const damaged = 'the Vorbis header is damaged';
-  if (identification.length !== IDENTIFICATION_BYTES) throw new AudioFault(damaged);
+export function createVorbisDecoder(identification: Uint8Array, vorbisSetup: Uint8Array): PacketDecoder {
+  if (identification.length !== IDENTIFICATION_BYTES) throw new AudioFault('the Vorbis header is damaged');
   const channelCount = identification[11];
   const sampleRate = viewOf(identification).getUint32(12, true);
   checkLayout({ sampleRate, channelCount });
 
-  const owner = new OggVorbisDecoder();
-  await owner.ready;
-  const codec = (owner as unknown as { _decoder: LibVorbis })._decoder;
-  guard(damaged, () => {
-    codec.sendSetupHeader(identification);
-    codec.sendSetupHeader(setup);
-    codec.initDsp();
-  });
+  let libvorbis: OggVorbisDecoder | undefined;
   return {
     sampleRate,
     channelCount,
     delay: 0,
-    decode(packet) {
-      const packets = [packet.subarray(0, MAX_PACKET_BYTES)];
-      const { channelData } = guard('the Vorbis data is damaged', () => codec.decodePackets(packets));
-      if (channelData.length !== channelCount) throw new AudioFault(damaged);
-      return inWavOrder(channelData);
+    async decode(packets) {
+      // The package takes parsed Ogg pages, so packets from any container are handed over as one.
+      const codecFrames = packets.map((data) => ({ data, header: { vorbisSetup } }));
+      const page = { data: libvorbis ? new Uint8Array() : identification, codecFrames } as OggPage;
+      libvorbis ??= await whenReady(new (await import('@wasm-audio-decoders/ogg-vorbis')).OggVorbisDecoder());
+      // It goes on after libvorbis has refused a header, and then traps or gives no channels.
+      const decoded = await libvorbis.decodeOggPages([page]).catch(() => undefined);
+      if (decoded?.channelData.length !== channelCount) throw new AudioFault('the Vorbis header or data is damaged');
+      return inWavOrder(decoded.channelData);
     },
-    close() {},
   };
-}
-
-/** The package goes on after libvorbis has refused a header, and then traps. */
-function guard<T>(reason: string, operation: () => T): T {
-  try {
-    return operation();
-  } catch (cause) {
-    throw new AudioFault(reason, { cause });
-  }
 }

@@ -1,14 +1,16 @@
+// Not mediabunny, which stops at the first damage: see Libraries in docs/audio.md.
 import { type ByteReader, viewOf } from '../byte-reader.ts';
-import { FlacDecoder, type FlacInfo, type FlacRun, MAX_FRAME_BYTES, parseStreamInfo } from '../codecs/flac.ts';
+import { FlacDecoder } from '../codecs/flac.ts';
+import { type FlacInfo, parseStreamInfo } from '../codecs/flac-headers.ts';
 import { AudioFault, isPlausibleGap, type Track } from '../track.ts';
+import { type FlacRun, readRun } from './flac-frames.ts';
 
-/** Bytes that the decoder is shown at a time, unless a frame is longer. */
-const RUN_BYTES = 1 << 16;
+/** A seek stops once it is this near. */
+const NEAR_BYTES = 1 << 16;
 
 export async function openFlac(reader: ByteReader): Promise<Track> {
   const info = await readMetadata(reader);
   const { sampleRate, channelCount, bitDepth, frameCount } = info;
-  const decoder = new FlacDecoder(info);
   const { size } = reader.source;
 
   return {
@@ -18,28 +20,30 @@ export async function openFlac(reader: ByteReader): Promise<Track> {
     frameCount,
     seekable: size !== undefined,
     async *decode(from) {
+      const decoder = new FlacDecoder(info);
       const firstByte = reader.position;
-      let run = await readRun(reader, decoder);
+      let run = await readRun(reader, info);
       // A file that was cut from another keeps its frame numbers, unless it is the first frames that are lost.
-      let origin = run && run.skipped === 0 ? run.position : 0;
-      let position = 0;
+      let origin = run?.firstByte === firstByte ? run.position : 0;
+      let end = 0;
       if (run && size !== undefined && from > 0) {
-        reader.seek(await findByteBefore(origin + from, reader, decoder, firstByte, size));
-        run = await readRun(reader, decoder);
-        position = (run?.position ?? origin) - origin;
+        const runAt = (byte: number) => readIntactRun(reader, byte, info, decoder);
+        run = await runAt(await findByteBefore(origin + from, runAt, firstByte, size));
+        end = (run?.position ?? origin) - origin;
       }
-      let lastByte = reader.position;
-      for (; run; run = await readRun(reader, decoder)) {
-        const gap = run.position - origin - position;
-        if (run.skipped > 0 && isPlausibleGap(gap, sampleRate)) position += gap;
-        else origin += gap;
-        yield { position, channels: run.channels };
-        position += run.channels[0].length;
-        lastByte = reader.position;
+      let intact = run !== undefined || reader.position === firstByte;
+      for (; run; run = await readRun(reader, info)) {
+        const channels = await decoder.decode(run.frames);
+        intact = channels[0].length === run.length;
+        if (channels[0].length === 0) continue;
+        const gap = run.position - origin - end;
+        if (!isPlausibleGap(gap, sampleRate)) origin += gap;
+        const position = run.position - origin;
+        yield { position, channels };
+        end = position + channels[0].length;
       }
-      return frameCount === undefined ? lastByte < reader.position : position < frameCount;
+      return frameCount === undefined ? !intact : end < frameCount;
     },
-    close: () => decoder.close(),
   };
 }
 
@@ -57,27 +61,25 @@ async function readMetadata(reader: ByteReader): Promise<FlacInfo> {
   }
 }
 
-/** The next intact frames. */
-async function readRun(reader: ByteReader, decoder: FlacDecoder): Promise<FlacRun | undefined> {
-  let skipped = 0;
-  for (let wanted = 1; ; ) {
-    const available = await reader.peek(wanted);
-    if (available.length === 0) return undefined;
-    const bytes = available.subarray(0, Math.min(MAX_FRAME_BYTES, Math.max(RUN_BYTES, 2 * wanted)));
-    const run = decoder.decodeRun(bytes, available.length < wanted || bytes.length === MAX_FRAME_BYTES);
-    reader.skip(run.used);
-    skipped += run.skipped;
-    if (run.channels[0].length > 0) return { ...run, skipped };
-    wanted = bytes.length - run.used + 1;
+/** The first run from `byte` on whose first frame decodes, since audio can look like a header by chance. */
+async function readIntactRun(reader: ByteReader, byte: number, info: FlacInfo, decoder: FlacDecoder) {
+  reader.seek(byte);
+  for (;;) {
+    const run = await readRun(reader, info);
+    if (!run || (await decoder.decode(run.frames.slice(0, 1)))[0].length > 0) return run;
   }
 }
 
 /** Bisects for a byte from which the next frame begins at, or shortly before, sample `position`. */
-async function findByteBefore(position: number, reader: ByteReader, decoder: FlacDecoder, low: number, high: number) {
-  while (high - low > RUN_BYTES) {
+async function findByteBefore(
+  position: number,
+  runAt: (byte: number) => Promise<FlacRun | undefined>,
+  low: number,
+  high: number,
+) {
+  while (high - low > NEAR_BYTES) {
     const middle = Math.floor((low + high) / 2);
-    reader.seek(middle);
-    const run = await readRun(reader, decoder);
+    const run = await runAt(middle);
     if (run && run.position <= position) low = middle;
     else high = middle;
   }

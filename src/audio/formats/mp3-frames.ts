@@ -1,6 +1,6 @@
 import type { ByteReader } from '../byte-reader.ts';
-import { type FrameHeader, HEADER_BYTES, parseFrameHeader } from '../codecs/mp3/header.ts';
 import { skipId3Tags } from './id3.ts';
+import { type FrameHeader, HEADER_BYTES, parseFrameHeader } from './mp3-header.ts';
 
 /** This many headers in a row, each where the one before says, are no accident. */
 const CONFIRMING_FRAMES = 4;

@@ -1,3 +1,4 @@
+// Not mediabunny, which drops chained streams and loses time over damage: see Libraries in docs/audio.md.
 import { ByteReader, hasText } from '../byte-reader.ts';
 import { createPacketDecoder, type PacketCodec } from '../codecs/create.ts';
 import { type PacketDecoder, PacketPlayer } from '../codecs/packets.ts';
@@ -46,14 +47,12 @@ export async function openOgg(reader: ByteReader, preferredRate?: number): Promi
         }
         const { end, complete, next } = yield* playLink(reader, link, new PacketPlayer(link.decoder, from, start));
         if (!next) return !complete;
-        link.decoder.close();
         link = await openLink(reader, next, preferredRate).catch(() => undefined);
         start = end;
       }
       // A later stream could not be read.
       return true;
     },
-    close: () => link?.decoder.close(),
   };
 }
 
@@ -72,7 +71,7 @@ async function openLink(reader: ByteReader, page: Page | undefined, preferredRat
     packets.push(...splitter.split(page).map((packet) => packet.slice()));
     if (packets.length < mapping.headerCount) continue;
     const headers = [packets[0].subarray(mapping.offset), ...packets.slice(1)];
-    const decoder = await createPacketDecoder(mapping.codec, headers, preferredRate);
+    const decoder = createPacketDecoder(mapping.codec, headers, preferredRate);
     const framesPerGranule = decoder.sampleRate / (mapping.clock ?? decoder.sampleRate);
     const early = packets.slice(mapping.headerCount);
     return { serial, sequence: page.sequence, splitter, early, decoder, framesPerGranule };
@@ -93,7 +92,7 @@ async function* playLink(
   let end: number | undefined;
   let lost = false;
   let pagesEnd = reader.position;
-  for (const packet of link.early) player.push(packet);
+  yield* player.play(link.early);
 
   let page: Page | undefined;
   for (let begun = false; ; ) {
@@ -106,16 +105,16 @@ async function* playLink(
     link.sequence = page.sequence;
     const packets = link.splitter.split(page);
     const frames = Math.round(page.granule * link.framesPerGranule);
+    const statedEnd = page.last && frames > 0 ? (origin ?? start) + frames : Infinity;
 
     // Only its end places a page, so the one after a loss is given up to find the time again.
     if (lost && frames > 0 && origin !== undefined) player.jumpTo(origin + frames);
-    else for (const packet of packets) player.push(packet);
+    else yield* player.play(packets, { end: statedEnd });
     if (frames > 0 && !page.last) {
       origin ??= lost ? start : player.position - frames;
       lost = false;
     }
-    if (page.last) end = frames > 0 ? Math.min(player.position, (origin ?? start) + frames) : player.position;
-    yield* player.take(end);
+    if (page.last) end = Math.min(player.position, statedEnd);
     // Recorders of calls write nothing during silence, and let the granule run on.
     if (origin !== undefined && frames > 0 && origin + frames > player.position + jitter)
       player.jumpTo(origin + frames);

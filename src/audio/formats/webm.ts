@@ -1,6 +1,7 @@
+// Not mediabunny, which keeps an encoder's padding and cannot tell a cut file: see Libraries in docs/audio.md.
 import { type ByteReader, viewOf } from '../byte-reader.ts';
 import { createPacketDecoder, type PacketCodec } from '../codecs/create.ts';
-import { PacketPlayer } from '../codecs/packets.ts';
+import { BATCH_PACKETS, PacketPlayer } from '../codecs/packets.ts';
 import { AudioFault, type Block, JITTER_SECONDS, type Track } from '../track.ts';
 import { childrenOf, LACING, MAX_HEADER_BYTES, parseElementHeader, parseUnsigned, parseVint, unlace } from './ebml.ts';
 
@@ -51,7 +52,7 @@ export async function openWebm(reader: ByteReader, preferredRate?: number): Prom
   if (!header || !codec || header.audio?.has(ID.contentEncodings)) return undefined;
 
   const setup = unlace(field(ID.codecPrivate), codec === 'vorbis' ? LACING.xiph : LACING.none);
-  const decoder = await createPacketDecoder(codec, setup, preferredRate);
+  const decoder = createPacketDecoder(codec, setup, preferredRate);
   const { sampleRate, channelCount, bitDepth } = decoder;
   const trackNumber = parseUnsigned(field(ID.trackNumber));
   const frameCount = Math.round((header.duration ?? 0) * header.tick * sampleRate);
@@ -62,7 +63,6 @@ export async function openWebm(reader: ByteReader, preferredRate?: number): Prom
     frameCount: Number.isSafeInteger(frameCount) && frameCount > 0 ? frameCount : undefined,
     seekable: reader.source.size !== undefined && decoder.lengthOf !== undefined,
     decode: (from) => playClusters(reader, header, trackNumber, new PacketPlayer(decoder, from), sampleRate),
-    close: () => decoder.close(),
   };
 }
 
@@ -113,7 +113,10 @@ async function* playClusters(
 ): AsyncGenerator<Block, boolean> {
   const live = reader.source.size === undefined;
   const start = player.position;
+  const jitter = JITTER_SECONDS * sampleRate;
   let clusterTime = 0;
+  let previous = -Infinity;
+  const packets: Uint8Array[] = [];
   let padding = 0;
   let cutOff = false;
   for (;;) {
@@ -144,16 +147,18 @@ async function* playClusters(
     if (track?.value === trackNumber && body.length > track.length + 3) {
       const ticks = clusterTime + (((body[track.length] << 24) >> 16) | body[track.length + 1]);
       const position = start + Math.round(ticks * header.tick * sampleRate);
-      const late = position - player.position > JITTER_SECONDS * sampleRate;
-      if (late || live || player.full) yield* player.take();
-      if (late) player.jumpTo(position);
-      const lacing = (body[track.length + 2] >> 1) & 3;
-      for (const packet of unlace(body.subarray(track.length + 3), lacing)) player.push(packet);
+      // Only once the packets before it are decoded is it known whether a block is late.
+      if (live || packets.length >= BATCH_PACKETS || position - previous > jitter) {
+        yield* player.play(packets.splice(0));
+        if (position - player.position > jitter) player.jumpTo(position);
+      }
+      previous = position;
+      packets.push(...unlace(body.slice(track.length + 3), (body[track.length + 2] >> 1) & 3));
       padding = 0;
     }
     reader.skip(elementBytes);
   }
-  yield* player.take(player.position - padding);
+  yield* player.play(packets, { padding });
   return cutOff || reader.position < (header.end ?? 0);
 }
 

@@ -2,12 +2,9 @@
 
 export * from './channels';
 export { createSpectra, writeSpectra } from './fft';
-export * from './flac';
 export { GAMMATONE_BYTES, gammatone } from './gammatone';
 export { multiplicativeUpdate, multiplyAdd, normaliseColumns } from './matrix';
 export { reserve } from './memory';
-export { mirrorBytes } from './mirror';
-export * from './mp3';
 export * from './neural/index';
 export * from './pcm';
 export { pyknogram, TRACKER_BYTES } from './pyknogram';

@@ -1,17 +1,11 @@
 /** The header of a layer III frame (ISO/IEC 11172-3 and 13818-3, section 2.4.1.3). */
 export interface FrameHeader {
-  /** The lower rates of MPEG-2 and 2.5 have one granule a frame, and lay some fields out differently. */
-  mpeg1: boolean;
   sampleRate: number;
   channelCount: number;
-  midSide: boolean;
-  intensity: boolean;
   /** Samples in each channel. */
   length: number;
   bytes: number;
-  /** Where the side information and the main data begin. */
-  sideInfoAt: number;
-  mainDataAt: number;
+  sideInfoBytes: number;
 }
 
 export const HEADER_BYTES = 4;
@@ -21,7 +15,6 @@ const MPEG2_BITRATES = [0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144,
 const MPEG1_RATES = [44100, 48000, 32000];
 /** By the version field: MPEG-2.5, reserved, MPEG-2 and MPEG-1. */
 const RATE_FACTORS = [0.25, 0, 0.5, 1];
-const JOINT_STEREO = 1;
 const MONO = 3;
 
 export function parseFrameHeader(bytes: Uint8Array, at = 0): FrameHeader | undefined {
@@ -34,19 +27,12 @@ export function parseFrameHeader(bytes: Uint8Array, at = 0): FrameHeader | undef
   if (!bitrate || !sampleRate) return undefined;
 
   const length = mpeg1 ? 1152 : 576;
-  const mode = bytes[at + 3] >> 6;
-  const extension = mode === JOINT_STEREO ? (bytes[at + 3] >> 4) & 3 : 0;
-  const checksumBytes = bytes[at + 1] & 1 ? 0 : 2;
-  const sideInfoBytes = mode === MONO ? (mpeg1 ? 17 : 9) : mpeg1 ? 32 : 17;
+  const mono = bytes[at + 3] >> 6 === MONO;
   return {
-    mpeg1,
     sampleRate,
-    channelCount: mode === MONO ? 1 : 2,
-    midSide: (extension & 2) !== 0,
-    intensity: (extension & 1) !== 0,
+    channelCount: mono ? 1 : 2,
     length,
     bytes: Math.floor((125 * length * bitrate) / sampleRate) + ((bytes[at + 2] >> 1) & 1),
-    sideInfoAt: HEADER_BYTES + checksumBytes,
-    mainDataAt: HEADER_BYTES + checksumBytes + sideInfoBytes,
+    sideInfoBytes: mono ? (mpeg1 ? 17 : 9) : mpeg1 ? 32 : 17,
   };
 }
