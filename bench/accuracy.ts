@@ -1,14 +1,15 @@
 // Accuracy and calibration on real meetings, and false alarms on read speech.
 import { dirname, join } from 'node:path';
+import { sum } from 'd3-array';
 import { stemOf } from '../src/formats/names.ts';
 import { formatPercent } from '../src/formats/numbers.ts';
 import { groupByKey } from '../src/groups.ts';
 import { CALIBRATION_BINS, calibrate } from './accuracy/calibration.ts';
-import { ACCURACY_HEADER, accuracyCells, sumOf, type Trial, withInterval } from './accuracy/figures.ts';
+import { ACCURACY_HEADER, accuracyCells, type Trial, withInterval } from './accuracy/figures.ts';
 import { ffmpeg } from './support/audio.ts';
 import { cached } from './support/cache.ts';
 import { readTruths, recordingsIn } from './support/references.ts';
-import { required, settings } from './support/settings.ts';
+import { isWanted, required } from './support/settings.ts';
 import { loadSystems, type System } from './support/systems.ts';
 import { printTable } from './support/table.ts';
 
@@ -54,12 +55,12 @@ async function reportVoices(): Promise<void> {
     for (const files of bySpeaker.values()) {
       const results = await system.detectAll(files);
       speakers.push({
-        flagged: sumOf(results, (one) => one.overlapSeconds),
-        all: sumOf(results, (one) => one.duration),
+        flagged: sum(results, (one) => one.overlapSeconds),
+        all: sum(results, (one) => one.duration),
       });
     }
     const share = (sample: Readonly<typeof speakers>) =>
-      sumOf(sample, (one) => one.flagged) / sumOf(sample, (one) => one.all);
+      sum(sample, (one) => one.flagged) / sum(sample, (one) => one.all);
     rows.push([system.name, withInterval(speakers, share, 2)]);
   }
   printTable('One reader at a time, with 95% intervals over readers', ['System', 'Percent of the time flagged'], rows);
@@ -67,7 +68,7 @@ async function reportVoices(): Promise<void> {
 
 const at8kHz = (file: string) => cached(`8khz/${stemOf(file)}.wav`, (to) => ffmpeg(['-i', file, '-ar', '8000', to]));
 
-if (settings.only.test('16khz')) await reportMeetings('16 kHz', meetings);
-if (settings.only.test('8khz')) await reportMeetings('8 kHz', await Promise.all(meetings.map(at8kHz)));
-if (settings.only.test('calibration')) await reportCalibration();
-if (settings.only.test('voices')) await reportVoices();
+if (isWanted('16khz')) await reportMeetings('16 kHz', meetings);
+if (isWanted('8khz')) await reportMeetings('8 kHz', await Promise.all(meetings.map(at8kHz)));
+if (isWanted('calibration')) await reportCalibration();
+if (isWanted('voices')) await reportVoices();

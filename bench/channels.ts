@@ -4,14 +4,14 @@ import type { ChannelMode } from '../src/defaults.ts';
 import { Evaluation } from '../src/evaluation/metrics.ts';
 import { formatPercent } from '../src/formats/numbers.ts';
 import { type AudioInput, detectOverlap } from '../src/index.ts';
-import { findInputs } from '../src/io/inputs.ts';
 import { LabelFinder, turnLabels } from '../src/io/labels.ts';
 import { Random } from '../src/random.ts';
 import { overlapOfTurns } from '../src/timeline/turns.ts';
 import type { Turn } from '../src/timeline/types.ts';
 import { RATE, simulateConversation } from './channels/conversation.ts';
 import { CALLS, type Layout, MIXES, record } from './channels/layouts.ts';
-import { required, settings } from './support/settings.ts';
+import { recordingsIn } from './support/references.ts';
+import { isWanted, required, settings } from './support/settings.ts';
 import { printTable } from './support/table.ts';
 
 const RECORDINGS = 4;
@@ -31,7 +31,7 @@ async function* simulated(layout: Layout): Recordings {
 }
 
 async function* headsets(): Recordings {
-  const paths = findInputs([join(data, 'two-headsets')]).map(({ path }) => path);
+  const paths = recordingsIn(join(data, 'two-headsets'));
   const labels = new LabelFinder(turnLabels(), paths);
   for (const audio of paths) yield { audio, turns: labels.find(audio)?.entries ?? [] };
 }
@@ -60,8 +60,7 @@ for (const [title, layouts] of [
   ['Simulated mixes', MIXES],
 ] as const) {
   const rows: string[][] = [];
-  for (const layout of layouts)
-    if (settings.only.test(layout.name)) rows.push(await row(layout.name, simulated(layout)));
+  for (const layout of layouts) if (isWanted(layout.name)) rows.push(await row(layout.name, simulated(layout)));
   printTable(title, HEADER, rows);
 }
 printTable('Real headsets', HEADER, [await row('AMI, 2.4 s of overlap', headsets())]);

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type AudioShape, testAudio } from './support/audio.ts';
 import { measureInTurn, overtalk } from './support/measure.ts';
-import { settings } from './support/settings.ts';
+import { settings, wantedEntries } from './support/settings.ts';
 import { printTable, USAGE_HEADER, usageCells } from './support/table.ts';
 
 const RECORDINGS: Record<string, Omit<AudioShape, 'seconds'>> = {
@@ -17,7 +17,7 @@ const seconds = settings.minutes * 60;
 const out = mkdtempSync(join(tmpdir(), 'overtalk-'));
 const removeOutput = () => rmSync(out, { recursive: true, force: true });
 const rows: string[][] = [];
-for (const [name, shape] of Object.entries(RECORDINGS).filter(([name]) => settings.only.test(name))) {
+for (const [name, shape] of wantedEntries(RECORDINGS)) {
   const file = await testAudio({ ...shape, seconds });
   const commands = {
     detect: overtalk('detect', file),

@@ -1,12 +1,12 @@
 // Decoding and resampling alone, in this process: on one long recording, and on a short clip again and again.
 import { openAudio } from '../src/audio/open.ts';
 import { Resampler } from '../src/audio/resampler.ts';
+import { PREFERRED_RATE } from '../src/pipeline/method.ts';
 import { type AudioShape, testAudio } from './support/audio.ts';
 import { cpuSecondsOf } from './support/measure.ts';
-import { settings } from './support/settings.ts';
+import { settings, wantedEntries } from './support/settings.ts';
 import { printTable } from './support/table.ts';
 
-const DETECTOR_RATE = 16000;
 const CLIP_SECONDS = 5;
 const CLIP_COUNT = 100;
 const ENCODINGS: Record<string, Omit<AudioShape, 'seconds'>> = {
@@ -19,7 +19,7 @@ const ENCODINGS: Record<string, Omit<AudioShape, 'seconds'>> = {
 
 async function decode(path: string, times = 1): Promise<void> {
   for (let time = 0; time < times; time++) {
-    const audio = await openAudio(path, { preferredRate: DETECTOR_RATE });
+    const audio = await openAudio(path, { preferredRate: PREFERRED_RATE });
     for await (const _ of audio.blocks());
   }
 }
@@ -28,7 +28,7 @@ const seconds = settings.minutes * 60;
 const perSecond = (cpuSeconds: number) => ((1000 * cpuSeconds) / seconds).toFixed(2);
 
 const rows: string[][] = [];
-for (const [name, shape] of Object.entries(ENCODINGS).filter(([name]) => settings.only.test(name))) {
+for (const [name, shape] of wantedEntries(ENCODINGS)) {
   const long = await testAudio({ ...shape, seconds, channels: 2 });
   const clip = await testAudio({ format: shape.format, seconds: CLIP_SECONDS });
   const clipSeconds = (await cpuSecondsOf(() => decode(clip, CLIP_COUNT))) / CLIP_COUNT;
@@ -44,7 +44,7 @@ const resampling: string[][] = [];
 for (const rate of [8000, 44100, 48000, 96000]) {
   const second = Float32Array.from({ length: rate }, (_, i) => Math.sin(i));
   const cpuSeconds = await cpuSecondsOf(() => {
-    const resampler = new Resampler(rate, DETECTOR_RATE);
+    const resampler = new Resampler(rate, PREFERRED_RATE);
     for (let done = 0; done < seconds; done++) resampler.push(second);
   });
   resampling.push([`${rate / 1000} kHz`, perSecond(cpuSeconds)]);

@@ -2,7 +2,7 @@
 import { buildPeer } from './peer/command.ts';
 import { type AudioShape, testAudio } from './support/audio.ts';
 import { measureInTurn, overtalk } from './support/measure.ts';
-import { settings } from './support/settings.ts';
+import { modelFlags, settings, wantedEntries } from './support/settings.ts';
 import { printTable } from './support/table.ts';
 
 const ENCODINGS: Record<string, Omit<AudioShape, 'seconds'>> = {
@@ -15,11 +15,10 @@ const ENCODINGS: Record<string, Omit<AudioShape, 'seconds'>> = {
 };
 
 const peer = settings.peer && (await buildPeer(settings.peer));
-const model = settings.model ? ['--model', settings.model] : [];
 const rows: string[][] = [];
-for (const [name, shape] of Object.entries(ENCODINGS).filter(([name]) => settings.only.test(name))) {
+for (const [name, shape] of wantedEntries(ENCODINGS)) {
   const file = await testAudio({ ...shape, seconds: settings.minutes * 60, channels: 2 });
-  const detect = overtalk('detect', file, '--format', 'json', ...model);
+  const detect = overtalk('detect', file, '--format', 'json', ...modelFlags);
   const [ours, theirs] = measureInTurn(peer ? [detect, peer.behindFfmpeg(file)] : [detect]);
   const times = theirs
     ? [theirs.wallSeconds, theirs.cpuSeconds, theirs.wallSeconds / ours.wallSeconds].map((value) => value.toFixed(2))

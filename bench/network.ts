@@ -7,7 +7,7 @@ import { BUNDLED_MODELS } from '../src/detectors/neural/generated/models.ts';
 import { readStoredModel, type StoredModel } from '../src/detectors/neural/model.ts';
 import { megaflops } from '../src/detectors/neural/shape.ts';
 import { Workspace } from '../src/kernels/workspace.ts';
-import { ffmpeg, testAudio } from './support/audio.ts';
+import { asSamples, ffmpeg, testAudio } from './support/audio.ts';
 import { cpuSecondsOf } from './support/measure.ts';
 import { settings } from './support/settings.ts';
 import { printTable } from './support/table.ts';
@@ -17,8 +17,7 @@ const WHOLE = SECONDS * SAMPLE_RATE;
 const CLIP = 5 * SAMPLE_RATE;
 const CHUNKS = { '1 s chunks': SAMPLE_RATE, '100 ms chunks': SAMPLE_RATE / 10, '10 ms chunks': SAMPLE_RATE / 100 };
 
-const decoded = ffmpeg(['-i', await testAudio({ seconds: SECONDS }), '-f', 'f32le', '-']);
-const speech = new Float32Array(new Uint8Array(decoded).buffer);
+const speech = asSamples(ffmpeg(['-i', await testAudio({ seconds: SECONDS }), '-f', 'f32le', '-']));
 
 async function warmSeconds(work: () => void): Promise<number> {
   work();

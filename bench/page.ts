@@ -3,7 +3,7 @@ import type { Browser, Page } from 'playwright-core';
 import { startApp } from './page/app.ts';
 import { launchChromium } from './page/chromium.ts';
 import { type AudioShape, testAudio } from './support/audio.ts';
-import { settings } from './support/settings.ts';
+import { settings, wantedEntries } from './support/settings.ts';
 import { printTable } from './support/table.ts';
 
 const seconds = settings.minutes * 60;
@@ -65,7 +65,7 @@ async function playDelay(page: Page): Promise<number> {
 const app = await startApp();
 const rows: string[][] = [];
 try {
-  for (const [name, shape] of Object.entries(CASES).filter(([name]) => settings.only.test(name))) {
+  for (const [name, shape] of wantedEntries(CASES)) {
     const path = await testAudio(shape);
     const browser = await launchChromium();
     try {

@@ -6,14 +6,14 @@ import { ALL_SPEAKERS, basesOf, speakerFolder } from './paper/speakers.ts';
 import { testAudio } from './support/audio.ts';
 import { measure, overtalk } from './support/measure.ts';
 import { recordingsIn } from './support/references.ts';
-import { settings } from './support/settings.ts';
+import { isWanted, settings } from './support/settings.ts';
 import { printTable, USAGE_HEADER, usageCells } from './support/table.ts';
 
 const rows: string[][] = [];
 
 async function timeDetection(method: string, minutes: number, speakers?: number): Promise<void> {
   const name = speakers ? `${method}, ${speakers} speakers` : method;
-  if (!settings.only.test(name)) return;
+  if (!isWanted(name)) return;
   const file = await testAudio({ seconds: 60 * minutes });
   const bases = speakers ? ['--bases', await basesOf(speakers)] : [];
   const usage = measure(overtalk('detect', file, '--method', method, '--format', 'json', '--jobs', '1', ...bases));
@@ -22,7 +22,7 @@ async function timeDetection(method: string, minutes: number, speakers?: number)
 
 async function timeEnrolment(speakers: number, runs?: number): Promise<void> {
   const name = `enroll, ${speakers} speakers`;
-  if (!settings.only.test(name)) return;
+  if (!isWanted(name)) return;
   const folder = await speakerFolder(speakers);
   let seconds = 0;
   for (const file of recordingsIn(folder)) seconds += (await readMono(file, 8000)).length / 8000;

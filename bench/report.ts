@@ -7,7 +7,7 @@ import { launchChromium } from './page/chromium.ts';
 import { inventResult } from './page/results.ts';
 import { cached } from './support/cache.ts';
 import { measure, overtalk } from './support/measure.ts';
-import { settings } from './support/settings.ts';
+import { isWanted, settings } from './support/settings.ts';
 import { printTable } from './support/table.ts';
 
 const CASES = [
@@ -20,7 +20,7 @@ const GROUPS = 4;
 const browser = await launchChromium();
 const rows: string[][] = [];
 try {
-  for (const { name, count, duration } of CASES.filter(({ name }) => settings.only.test(name))) {
+  for (const { name, count, duration } of CASES.filter(({ name }) => isWanted(name))) {
     const files = Array.from({ length: count }, (_, index) => `corpus/recording-${index}.wav`);
     const random = new Random(count);
     const results = await cached(`report-${count}.json`, (path) => {

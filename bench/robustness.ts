@@ -4,7 +4,7 @@ import { formatPercent } from '../src/formats/numbers.ts';
 import { type Condition, WITH_OVERLAP, WITHOUT_OVERLAP } from './robustness/conditions.ts';
 import { renderCondition } from './robustness/render.ts';
 import { readTruths, recordingsIn } from './support/references.ts';
-import { required, settings } from './support/settings.ts';
+import { isWanted, required } from './support/settings.ts';
 import { loadSystems } from './support/systems.ts';
 import { printTable } from './support/table.ts';
 
@@ -13,7 +13,7 @@ const systems = await loadSystems();
 
 async function report(title: string, conditions: Condition[], columns: Record<string, (of: Metrics) => string>) {
   const rows: string[][] = [];
-  for (const condition of conditions.filter(({ name }) => settings.only.test(name))) {
+  for (const condition of conditions.filter(({ name }) => isWanted(name))) {
     const folder = await renderCondition(condition, folders);
     const clips = recordingsIn(folder);
     const truths = readTruths(clips, folder);

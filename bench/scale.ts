@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ffmpeg, testAudio } from './support/audio.ts';
 import { cached } from './support/cache.ts';
 import { measure, measureInTurn, overtalk } from './support/measure.ts';
-import { settings } from './support/settings.ts';
+import { isWanted, modelFlags, settings } from './support/settings.ts';
 import { printTable, USAGE_HEADER, usageCells } from './support/table.ts';
 
 const HOUR = 3600;
@@ -17,9 +17,8 @@ interface Job {
   input(): Promise<string>;
 }
 
-const model = settings.model ? ['--model', settings.model] : [];
-const detect = (...args: string[]) => overtalk('detect', '--format', 'json', ...model, ...args);
-const wanted = (jobs: Job[]) => jobs.filter(({ name }) => settings.only.test(name));
+const detect = (...args: string[]) => overtalk('detect', '--format', 'json', ...modelFlags, ...args);
+const wanted = (jobs: Job[]) => jobs.filter(({ name }) => isWanted(name));
 
 const recording = (name: string, shape: Parameters<typeof testAudio>[0]): Job => ({
   name,

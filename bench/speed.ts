@@ -2,7 +2,7 @@
 import { buildPeer } from './peer/command.ts';
 import { testAudio } from './support/audio.ts';
 import { type Command, measureInTurn, overtalk } from './support/measure.ts';
-import { settings } from './support/settings.ts';
+import { modelFlags, settings } from './support/settings.ts';
 import { printTable, USAGE_HEADER, usageCells } from './support/table.ts';
 
 const seconds = settings.minutes * 60;
@@ -10,7 +10,7 @@ const file = await testAudio({ seconds });
 const detect = (...options: string[]) => overtalk('detect', file, '--format', 'json', ...options);
 
 const contenders = new Map<string, Command>();
-for (const model of settings.model ? [['--model', settings.model]] : [[], ['--model', 'fast']]) {
+for (const model of settings.model ? [modelFlags] : [[], ['--model', 'fast']]) {
   for (const options of [[...model, '--jobs', '1'], model]) {
     contenders.set(`\`${['detect', ...options].join(' ')}\``, detect(...options));
   }

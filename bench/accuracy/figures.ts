@@ -1,4 +1,6 @@
 // Figures over labelled recordings, each with a 95% interval from resampling the recordings.
+
+import { sum } from 'd3-array';
 import { bootstrapInterval } from '../../src/evaluation/bootstrap.ts';
 import { Evaluation } from '../../src/evaluation/metrics.ts';
 import { intersect, totalSeconds } from '../../src/timeline/spans.ts';
@@ -22,9 +24,6 @@ export function withInterval<Item>(
   const percent = (share: number) => (100 * share).toFixed(decimals);
   return `${percent(statistic(items))} (${percent(low)} to ${percent(high)})`;
 }
-
-export const sumOf = <Item>(items: readonly Item[], value: (item: Item) => number): number =>
-  items.reduce((sum, item) => sum + value(item), 0);
 
 const pooled = (evaluations: readonly Evaluation[]) =>
   evaluations.reduce((all, one) => all.merge(one), new Evaluation()).metrics();
@@ -58,6 +57,6 @@ function secondsOf({ truth, result }: Trial) {
 
 /** The reported overlap over the reported speech, less the same by the labels. */
 function shareBias(recordings: readonly ReturnType<typeof secondsOf>[]): number {
-  const total = (field: keyof (typeof recordings)[number]) => sumOf(recordings, (seconds) => seconds[field]);
+  const total = (field: keyof (typeof recordings)[number]) => sum(recordings, (seconds) => seconds[field]);
   return total('foundOverlap') / total('foundSpeech') - total('trueOverlap') / total('trueSpeech');
 }

@@ -1,9 +1,8 @@
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { findSpeakers } from '../../src/io/speakers.ts';
 import { cached } from '../support/cache.ts';
-import { overtalk } from '../support/measure.ts';
+import { outputOf, overtalk } from '../support/measure.ts';
 import { required } from '../support/settings.ts';
 
 export const ALL_SPEAKERS = 34;
@@ -21,7 +20,6 @@ export function speakerFolder(count: number): Promise<string> {
 /** The path of their bases. */
 export function basesOf(count: number): Promise<string> {
   return cached(`${count}-speakers.bases`, async (path) => {
-    const [program, ...args] = overtalk('enroll', await speakerFolder(count), '--out', path);
-    execFileSync(program, args);
+    outputOf(overtalk('enroll', await speakerFolder(count), '--out', path));
   });
 }

@@ -1,5 +1,5 @@
 // What happens to a scene on its way to the listener. Rooms, compressors and codecs are ffmpeg's.
-import { ffmpeg } from '../support/audio.ts';
+import { asSamples, ffmpeg } from '../support/audio.ts';
 import { type Material, SPEECH_POWER } from './material.ts';
 import { CLIP_SECONDS } from './scenes.ts';
 import { addAt, powerRatio, RATE, withPower } from './signal.ts';
@@ -13,8 +13,6 @@ function convert(samples: Float32Array, options: readonly string[]): Buffer {
   const bytes = new Uint8Array(samples.buffer, samples.byteOffset, samples.byteLength);
   return ffmpeg([...RAW, '-i', '-', ...options, '-'], bytes);
 }
-
-const asSamples = (bytes: Buffer) => new Float32Array(new Uint8Array(bytes).buffer);
 
 const filter =
   (graph: string): Effect =>

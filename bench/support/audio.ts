@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join, resolve } from 'node:path';
-import { findInputs } from '../../src/io/inputs.ts';
 import { cached } from './cache.ts';
+import { recordingsIn } from './references.ts';
 import { settings } from './settings.ts';
 
 const SAMPLE = resolve(import.meta.dirname, '../../sample/conversation.opus');
@@ -29,6 +29,9 @@ export interface AudioShape {
 export const ffmpeg = (args: readonly string[], input?: Uint8Array): Buffer =>
   execFileSync('ffmpeg', ['-v', 'error', '-y', ...args], { input, maxBuffer: 2 ** 30 });
 
+/** Raw 32-bit floats, copied because a Buffer need not be aligned. */
+export const asSamples = (bytes: Buffer): Float32Array => new Float32Array(new Uint8Array(bytes).buffer);
+
 /** The path of a cached recording of conversation: the real meetings under `--data`, or else the sample, repeated. */
 export async function testAudio({ seconds, rate = 16000, channels = 1, format = 'wav' }: AudioShape): Promise<string> {
   const source = settings.data ? 'meetings' : 'sample';
@@ -42,7 +45,7 @@ export async function testAudio({ seconds, rate = 16000, channels = 1, format = 
 }
 
 function joinRecordings(path: string): void {
-  const files = settings.data ? findInputs([join(settings.data, 'meetings')]).map((file) => file.path) : [SAMPLE];
+  const files = settings.data ? recordingsIn(join(settings.data, 'meetings')) : [SAMPLE];
   const inputs = files.flatMap((file) => ['-i', file]);
   ffmpeg([...inputs, '-filter_complex', `concat=n=${files.length}:v=0:a=1`, '-ac', '1', '-ar', '16000', path]);
 }

@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
 import { settings } from './settings.ts';
 
@@ -25,6 +25,9 @@ export const overtalk = (...args: string[]): Command => [
   resolve(import.meta.dirname, '../../dist/cli.js'),
   ...args,
 ];
+
+/** Runs a command untimed, and gives its standard output. */
+export const outputOf = ([program, ...args]: Command): string => execFileSync(program, args, { encoding: 'utf8' });
 
 /** One command's output as the next one's input. */
 export function pipe(...commands: Command[]): Command {

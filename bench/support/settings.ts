@@ -50,3 +50,12 @@ export function required(name: 'data' | 'corpus' | 'peer'): string {
   console.log(`Skipped: this benchmark needs --${name}.\n`);
   process.exit();
 }
+
+/** Whether `--only` picks the row of this name. */
+export const isWanted = (name: string): boolean => settings.only.test(name);
+
+export const wantedEntries = <Row>(rows: Record<string, Row>): [string, Row][] =>
+  Object.entries(rows).filter(([name]) => isWanted(name));
+
+/** Passes `--model` on to the command, if it was given. */
+export const modelFlags: string[] = settings.model ? ['--model', settings.model] : [];
