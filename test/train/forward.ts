@@ -1,6 +1,6 @@
 // Run in a process that can load libtorch: exports a briefly trained network, and prints its own overlap scores.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { extractFeatures } from '../../src/detectors/neural/features.ts';
+import { extractFeatures } from '../../src/detectors/neural/clip-features.ts';
 import { encodeModel } from '../../src/detectors/neural/model.ts';
 import { Random } from '../../src/random.ts';
 import { Network } from '../../train/src/network/network.ts';

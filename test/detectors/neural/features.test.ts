@@ -1,12 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import {
-  BANDS,
-  extractFeatures,
-  FEATURE_SCALE,
-  FeatureStream,
-  PLANES,
-} from '../../../src/detectors/neural/features.ts';
+import { extractFeatures } from '../../../src/detectors/neural/clip-features.ts';
+import { BANDS, FEATURE_SCALE, FeatureStream, PLANES } from '../../../src/detectors/neural/features.ts';
 import { Workspace } from '../../../src/kernels/workspace.ts';
 import { textbookSpectrogram } from '../../dsp/textbook-spectrogram.ts';
 import { babble, largestGap } from './fixtures.ts';

@@ -1,4 +1,5 @@
-import { BANDS, extractFeatures, FEATURE_SCALE, PLANES } from '../../../src/detectors/neural/features.ts';
+import { extractFeatures } from '../../../src/detectors/neural/clip-features.ts';
+import { BANDS, FEATURE_SCALE, PLANES } from '../../../src/detectors/neural/features.ts';
 import { Random } from '../../../src/random.ts';
 
 /** One layer in floating point, straight from its definition. Signals are [step][band][channel]. */

@@ -1,6 +1,6 @@
 import { BANDS, FEATURE_SCALE, PLANES } from '../../../src/detectors/neural/features.ts';
 import type { Layer } from '../../../src/detectors/neural/model.ts';
-import { CLASSES, kernelSize, type LayerShape } from '../../../src/detectors/neural/shape.ts';
+import { CLASSES, kernelSize, type LayerShape, reach } from '../../../src/detectors/neural/shape.ts';
 import type { Random } from '../../../src/random.ts';
 import { HALF, scoped, Tensor } from '../torch/tensor.ts';
 import type { Shape } from './shape.ts';
@@ -133,9 +133,8 @@ export class Network {
 
 /** `signal` is [example][channel][step][band], stored with the channel last. */
 function convolve(signal: Tensor, layer: LayerShape, weights: Tensor): Tensor {
-  const { outChannels, taps, height, inChannels, stride, padding, dilation, ahead } = layer;
-  const future = ahead * dilation;
-  const past = (taps - 1) * dilation - future;
+  const { outChannels, taps, height, inChannels, stride, padding, dilation } = layer;
+  const { past, future } = reach(layer);
   const kernel = weights.reshape([outChannels, taps, height, inChannels]).permute([0, 3, 1, 2]);
   const padded = past === future ? signal : signal.pad([0, 0, past - future, 0]);
   return padded.conv2d(kernel, [1, stride], [future, padding], [dilation, 1]);

@@ -1,6 +1,6 @@
 // Everything in an example that is not its speakers' speech. Levels are in dB against the speech.
 
-import { Random } from '../../../src/random.ts';
+import type { Random } from '../../../src/random.ts';
 import type { Corpus } from './corpus.ts';
 import { equalise, randomEqualiser } from './equaliser.ts';
 import { scratch } from './scratch.ts';
@@ -8,14 +8,7 @@ import type { SimulationSettings } from './settings.ts';
 import { addInto, fade, fromDecibels, loudFrame, play, rms, type Sound } from './sound.ts';
 import type { Stage } from './stage.ts';
 import { EXAMPLE_SAMPLES, FRAME, RATE } from './timing.ts';
-
-const whiteSource = new Random(0);
-const WHITE = Float32Array.from({ length: 8 * EXAMPLE_SAMPLES }, () => whiteSource.normal());
-
-export function whiteNoise(random: Random): Float32Array {
-  const start = random.below(WHITE.length - EXAMPLE_SAMPLES);
-  return WHITE.subarray(start, start + EXAMPLE_SAMPLES);
-}
+import { whiteNoise } from './white-noise.ts';
 
 const anyOf = (sets: Sound[][], random: Random) => random.pick(random.pick(sets));
 

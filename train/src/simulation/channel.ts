@@ -1,13 +1,13 @@
 // What microphones, lines, broadcasters and codecs do to a mixture.
 
 import type { Random } from '../../../src/random.ts';
-import { whiteNoise } from './background.ts';
 import { equalise, randomEqualiser } from './equaliser.ts';
 import { Fourier, wholeExample } from './fourier.ts';
 import { scratchCopy } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
 import { addInto, fromDecibels, rms } from './sound.ts';
 import { EXAMPLE_SAMPLES, FRAME, RATE } from './timing.ts';
+import { whiteNoise } from './white-noise.ts';
 
 /** Takes the spectrum of what the microphone hears, and gives the samples that reach a file. */
 export function transmit(spectrum: Float32Array, random: Random, settings: SimulationSettings): Float32Array {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../src/errors.ts';
 import { readRttm } from '../../../src/formats/rttm.ts';
+import { groupByKey } from '../../../src/groups.ts';
 import { findInputs, isFolder } from '../../../src/io/inputs.ts';
 import { spansBySpeaker } from '../../../src/timeline/turns.ts';
 import type { Sound } from './sound.ts';
@@ -81,13 +82,13 @@ function groupsIn(folder: string): { name: string; paths: string[] }[] {
 async function readVoices(folder: string, decoder: Decoder): Promise<Voice[][]> {
   const speakers = groupsIn(folder);
   const voices = await Promise.all(speakers.map(({ paths }) => decoder.readVoice(paths)));
-  const byCorpus = new Map<string, Voice[]>();
-  for (const [index, voice] of voices.entries()) {
-    if (voice.speechFrames < LEAST_SPEECH_FRAMES || voice.clearance < LEAST_CLEARANCE) continue;
-    const [corpus] = speakers[index].name.split('-');
-    if (!byCorpus.has(corpus)) byCorpus.set(corpus, []);
-    byCorpus.get(corpus)?.push(...repeated(voice, toSeconds(voice.speechFrames) / 3));
-  }
+  const byCorpus = groupByKey(
+    voices.flatMap((voice, index) => {
+      if (voice.speechFrames < LEAST_SPEECH_FRAMES || voice.clearance < LEAST_CLEARANCE) return [];
+      const [corpus] = speakers[index].name.split('-');
+      return repeated([corpus, voice] as const, toSeconds(voice.speechFrames) / 3);
+    }),
+  );
   if (new Set([...byCorpus.values()].flat()).size < 2) {
     throw new InputError(folder, 'needs a sub-folder of clean speech for each of at least two speakers');
   }

@@ -1,7 +1,6 @@
 import Tinypool from 'tinypool';
 import { type Corpus, loadCorpus } from './corpus.ts';
 import type { SimulationSettings } from './settings.ts';
-import { sharedMemory } from './sound.ts';
 import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS } from './timing.ts';
 import type { Chunk, ChunkOrder } from './worker.ts';
 
@@ -63,6 +62,6 @@ export class Simulator {
 }
 
 const emptyChunk = (): Chunk => ({
-  features: new Int16Array(sharedMemory(2 * CHUNK_EXAMPLES * EXAMPLE_FEATURES)),
-  targets: new Float32Array(sharedMemory(4 * CHUNK_EXAMPLES * EXAMPLE_TARGETS)),
+  features: new Int16Array(new SharedArrayBuffer(2 * CHUNK_EXAMPLES * EXAMPLE_FEATURES)),
+  targets: new Float32Array(new SharedArrayBuffer(4 * CHUNK_EXAMPLES * EXAMPLE_TARGETS)),
 });

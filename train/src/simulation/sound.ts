@@ -13,15 +13,13 @@ export interface Sound {
 
 export const fromDecibels = (decibels: number) => 10 ** (decibels / 20);
 
-export const sharedMemory = (bytes: number) => new SharedArrayBuffer(bytes);
-
 export function percentile(levels: Float32Array | Int8Array, share: number): number {
   return levels.slice().sort()[Math.floor(share * (levels.length - 1))];
 }
 
 export function soundOf(audio: Float32Array): Sound {
   const frames = Math.floor(audio.length / FRAME);
-  const samples = new Int16Array(sharedMemory(2 * frames * FRAME));
+  const samples = new Int16Array(new SharedArrayBuffer(2 * frames * FRAME));
   const decibels = new Float32Array(frames);
   let peak = 1e-9;
   for (let i = 0; i < samples.length; i++) peak = Math.max(peak, Math.abs(audio[i]));
@@ -42,7 +40,7 @@ export function soundOf(audio: Float32Array): Sound {
   const top = percentile(decibels, 0.98);
   const audible = decibels.filter((level) => level > top - 30);
   const loud = percentile(audible, 0.75);
-  const levels = new Int8Array(sharedMemory(frames));
+  const levels = new Int8Array(new SharedArrayBuffer(frames));
   levels.set(decibels.map((level) => Math.round(Math.max(level - loud, -100))));
   return { samples, gain: fromDecibels(-loud), levels };
 }

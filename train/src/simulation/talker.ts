@@ -1,7 +1,6 @@
 import type { Random } from '../../../src/random.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { Span } from '../../../src/timeline/types.ts';
-import { whiteNoise } from './background.ts';
 import type { Character } from './cast.ts';
 import { type Equaliser, equalise, humEqualiser } from './equaliser.ts';
 import type { SimulationSettings } from './settings.ts';
@@ -11,6 +10,7 @@ import { STRETCH_MARGIN, stretch } from './stretch.ts';
 import { EXAMPLE_FRAMES, FRAME, toFrames, toSeconds } from './timing.ts';
 import { SHORT_TURN_SECONDS } from './turns.ts';
 import { nextFrame, quietestFrame, type Voice } from './voice.ts';
+import { whiteNoise } from './white-noise.ts';
 
 const SHORTEST_PIECE_FRAMES = 12;
 

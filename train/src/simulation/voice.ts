@@ -1,4 +1,4 @@
-import { percentile, type Sound, sharedMemory } from './sound.ts';
+import { percentile, type Sound } from './sound.ts';
 
 /** One speaker's recordings, joined. */
 export interface Voice extends Sound {
@@ -25,7 +25,7 @@ export function voiceOf(sound: Sound): Voice {
     Math.max(...levels.subarray(Math.max(0, block - 1) * NEIGHBOURHOOD_FRAMES, (block + 2) * NEIGHBOURHOOD_FRAMES)),
   );
 
-  const speaking = new Uint8Array(sharedMemory(levels.length));
+  const speaking = new Uint8Array(new SharedArrayBuffer(levels.length));
   let run: { start: number; end: number; loudFrames: number } | undefined;
   for (let frame = 0; frame <= levels.length + LONGEST_CLOSURE_FRAMES; frame++) {
     const peak = Math.max(blockPeaks[Math.floor(frame / NEIGHBOURHOOD_FRAMES)], -4);
