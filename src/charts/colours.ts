@@ -4,7 +4,7 @@ import { interpolateInferno } from 'd3-scale-chromatic';
 export const OVERLAP_COLOUR = '#e4572e';
 
 /** Neighbours differ in lightness too, for readers who cannot tell their hues apart. */
-export const SERIES_COLOURS = [
+const SERIES_COLOURS = [
   '#3b78d8',
   '#e0a100',
   '#14a08a',

@@ -2,7 +2,7 @@ import type { Workspace } from '../kernels/workspace.ts';
 
 export const FFT_SIZE = 512;
 /** Frames that are transformed together, one in each SIMD lane. */
-export const GROUP_FRAMES = 4;
+const GROUP_FRAMES = 4;
 
 /** A batch is long enough that JavaScript does next to nothing, and short enough to stay in the cache. */
 const BATCH_SAMPLES = 40_960;

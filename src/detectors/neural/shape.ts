@@ -39,7 +39,7 @@ export const CLASSES = 3;
 /** 10 ms feature frames in a 20 ms score frame. */
 export const FRAMES_PER_SCORE = 2;
 /** Hidden layers' widths are multiples of this. */
-export const CHANNEL_MULTIPLE = 8;
+const CHANNEL_MULTIPLE = 8;
 
 const MAX_LAYERS = 64;
 const MAX_SMOOTHING = 255;

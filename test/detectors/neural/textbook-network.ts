@@ -25,7 +25,7 @@ function convolve(layer, input, isLast) {
 }
 
 /** Each layer's output. */
-export function textbookLayers({ layers, framesPerStep }, samples) {
+function textbookLayers({ layers, framesPerStep }, samples) {
   const features = extractFeatures(samples);
   let signal = Array.from({ length: Math.ceil(samples.length / 160 / framesPerStep) }, (_, step) =>
     Array.from({ length: BANDS }, (_, band) =>

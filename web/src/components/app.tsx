@@ -1,6 +1,5 @@
-import { useEffect, useState } from 'preact/hooks';
-import { takeDrop, takeFiles } from '../state/intake.ts';
-import { messages, tellError } from '../state/messages.ts';
+import { takeFiles } from '../state/intake.ts';
+import { messages } from '../state/messages.ts';
 import { microphone } from '../state/microphone.ts';
 import { selected } from '../state/recordings.ts';
 import { Button, FileButton } from './buttons.tsx';
@@ -8,6 +7,7 @@ import { Downloads } from './downloads.tsx';
 import { LiveView, MicrophoneButton } from './live-view.tsx';
 import { RecordingList } from './recording-list.tsx';
 import { RecordingView } from './recording-view.tsx';
+import { useDrop } from './use-drop.ts';
 import { Welcome } from './welcome.tsx';
 
 export function App() {
@@ -56,29 +56,4 @@ function Messages() {
       ))}
     </div>
   );
-}
-
-/** Takes files that are dropped anywhere on the page, and says whether some are being dragged over it. */
-function useDrop(): boolean {
-  const [depth, setDepth] = useState(0);
-  useEffect(() => {
-    const listening = new AbortController();
-    const on = (type: 'dragenter' | 'dragleave' | 'dragover' | 'drop', handle?: (data: DataTransfer) => void) => {
-      const listener = (event: DragEvent) => {
-        if (!event.dataTransfer?.types.includes('Files')) return;
-        event.preventDefault();
-        handle?.(event.dataTransfer);
-      };
-      addEventListener(type, listener, { signal: listening.signal });
-    };
-    on('dragenter', () => setDepth((count) => count + 1));
-    on('dragleave', () => setDepth((count) => count - 1));
-    on('dragover');
-    on('drop', (data) => {
-      setDepth(0);
-      takeDrop(data).catch(tellError);
-    });
-    return () => listening.abort();
-  }, []);
-  return depth > 0;
 }

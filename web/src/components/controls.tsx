@@ -18,6 +18,8 @@ const METHOD_NAMES: Record<MethodName, string> = {
 
 const CHANNEL_NAMES: Record<ChannelMode, string> = { auto: 'Automatic', mix: 'A mix', separate: 'A talker each' };
 
+export const NEEDS_BASES = 'This method needs enrolled speakers. Choose the bases file that “overtalk enroll” wrote.';
+
 /** `ownThreshold` is the method's, which is known once it has run. */
 export function Controls({ ownThreshold, isLive }: { ownThreshold?: number; isLive?: boolean }) {
   const value = threshold.value ?? ownThreshold;
@@ -64,5 +66,3 @@ export function Controls({ ownThreshold, isLive }: { ownThreshold?: number; isLi
     </div>
   );
 }
-
-export const NEEDS_BASES = 'This method needs enrolled speakers. Choose the bases file that “overtalk enroll” wrote.';

@@ -3,6 +3,7 @@ import { Name } from '../../../src/report/name.tsx';
 import { cancel, remove } from '../state/queue.ts';
 import { type Recording, recordings, selected } from '../state/recordings.ts';
 import { Button } from './buttons.tsx';
+import { Progress } from './progress.tsx';
 
 const STATES = { waiting: 'Waiting', cancelled: 'Cancelled', failed: 'Failed' };
 
@@ -55,11 +56,3 @@ function Row({ recording }: { recording: Recording }) {
     </li>
   );
 }
-
-/** Without `done` the bar shows only that work goes on. */
-export const Progress = ({ done }: { done?: number }) =>
-  done === undefined ? (
-    <progress key="unknown" aria-label="Listening" />
-  ) : (
-    <progress value={done} aria-label="Listening" />
-  );

@@ -7,7 +7,7 @@ import { detection } from '../state/settings.ts';
 import { Timeline } from '../timeline/timeline.tsx';
 import { Button } from './buttons.tsx';
 import { Controls, NEEDS_BASES } from './controls.tsx';
-import { Progress } from './recording-list.tsx';
+import { Progress } from './progress.tsx';
 import { SegmentList } from './segment-list.tsx';
 import { Transport } from './transport.tsx';
 

@@ -1,4 +1,5 @@
 import { computed, effect, signal } from '@preact/signals';
+import { DEFAULT_METHOD } from '../../../src/defaults.ts';
 import { FrameQueue } from '../../../src/timeline/frames.ts';
 import { summarize } from '../../../src/timeline/summarize.ts';
 import captureUrl from '../worker/capture.ts?worker&url';
@@ -43,7 +44,7 @@ effect(() => {
 });
 
 /** Settles only by failing. Everything is released when `stop` is aborted. */
-async function listen({ method = 'neural', bases }: Detection, stop: AbortSignal): Promise<void> {
+async function listen({ method = DEFAULT_METHOD, bases }: Detection, stop: AbortSignal): Promise<void> {
   if (!navigator.mediaDevices) throw new Error('a browser offers it only to pages on HTTPS or on this computer');
   const onStop = (release: () => unknown) => (stop.aborted ? release() : stop.addEventListener('abort', release));
   const context = new AudioContext();

@@ -1,5 +1,6 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import { type ChannelMode, DEFAULT_METHOD } from '../../../src/defaults.ts';
+import { isCnmfMethod } from '../../../src/detectors/cnmf/enrolment.ts';
 import type { MethodName } from '../../../src/detectors/methods.ts';
 import type { ImageKind } from '../../../src/plot/time-frequency.ts';
 import type { Detection } from '../worker/hear.ts';
@@ -26,7 +27,7 @@ effect(() => {
   return () => clearTimeout(timer);
 });
 
-export const needsBases = computed(() => method.value.startsWith('cnmf'));
+export const needsBases = computed(() => isCnmfMethod(method.value));
 
 /** Undefined while the method waits for its bases. */
 export const detection = computed((): Detection | undefined => {

@@ -35,7 +35,11 @@ export async function hear(file: File, detection: Detection, onProgress: (done?:
 function metered(audio: AudioStream, meter: PeakMeter): AudioStream {
   const { name, sampleRate, channelCount, duration, seekable } = audio;
   return {
-    ...{ name, sampleRate, channelCount, duration, seekable },
+    name,
+    sampleRate,
+    channelCount,
+    duration,
+    seekable,
     get truncated() {
       return audio.truncated;
     },

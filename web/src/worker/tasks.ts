@@ -23,8 +23,7 @@ const tasks = {
   },
 
   async follow(options: LiveOptions) {
-    const detector = await createOverlapDetector(options);
-    return proxy(detector);
+    return proxy(await createOverlapDetector(options));
   },
 };
 
