@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { meanSquare } from '../../src/dsp/speech-level.ts';
 import { CONTENDERS, DEFAULT_DESIGN } from '../../src/evaluation/experiment/design.ts';
+import { detPoints } from '../../src/evaluation/experiment/figures.ts';
 import { summarizeTrials } from '../../src/evaluation/experiment/results.ts';
 import { splitSpeakers } from '../../src/evaluation/experiment/run.ts';
 import { atTrialLoudness, drawClip, drawTalk, mixClips } from '../../src/evaluation/experiment/trials.ts';
@@ -46,6 +47,10 @@ test('the EER and its interval follow from the scores', () => {
   const [apart, overlapping] = summarizeTrials(design, 2, trials).methods[0].bySir;
   expect(apart).toEqual({ sir: 0, seconds: 2, eer: 0, low: 0, high: 0 });
   expect(overlapping).toMatchObject({ sir: 9, eer: 0.25, low: expect.closeTo(0.2, 1), high: expect.closeTo(0.3, 1) });
+});
+
+test('the DET curve of scores that are all equal is the line of chance', () => {
+  expect(detPoints({ det: [{ falseAlarms: 1, misses: 0 }] })).toContainEqual({ x: 50, y: 50 });
 });
 
 const run = experiment('three', ...SMALL, '--out', 'all');

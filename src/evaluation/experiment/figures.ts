@@ -15,6 +15,22 @@ const pointAt = (x: number, { eer, low, high }: Measurement): Point => ({
   high: 100 * high,
 });
 
+/** Tied scores make a step that is straight in the rates and bent on these axes, so it is drawn in pieces. */
+export function detPoints({ det }: Pick<MethodResult, 'det'>): Point[] {
+  const corners = [
+    { x: 0, y: 100 },
+    ...det.map(({ falseAlarms, misses }) => ({ x: 100 * falseAlarms, y: 100 * misses })),
+  ];
+  return corners.flatMap((to, index) => {
+    const from = corners[index - 1] ?? to;
+    const pieces = Math.max(1, Math.ceil(Math.min(to.x - from.x, from.y - to.y) / DET_TICKS[0]));
+    return Array.from({ length: pieces }, (_, piece) => {
+      const share = (piece + 1) / pieces;
+      return { x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) };
+    });
+  });
+}
+
 /** SVG files: the paper's Figure 3, the same against the length of a trial, and the DET curves. */
 export function experimentFigures({
   sirs,
@@ -43,10 +59,7 @@ export function experimentFigures({
       title: `Detection error trade-off, in trials of ${seconds} s at ${sirs[0]} dB`,
       x: { label: 'False alarms (%)', ticks: DET_TICKS, transform: probit },
       y: { label: 'Misses (%)', ticks: DET_TICKS, transform: probit },
-      series: series(({ det }) => [
-        { x: 0, y: 100 },
-        ...det.map(({ falseAlarms, misses }) => ({ x: 100 * falseAlarms, y: 100 * misses })),
-      ]),
+      series: series(detPoints),
     }),
   };
 }
