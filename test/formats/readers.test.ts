@@ -132,6 +132,30 @@ describe('TextGrid', () => {
     expect(overlapIn(long.replace('"Zoë"', '"Ann"'), 'a')).toEqual([{ start: 3, end: 4 }]);
   });
 
+  /** A second an interval. */
+  const gridOf = (tiers) => {
+    const bodies = Object.entries(tiers).map(([name, texts]) => {
+      const intervals = texts.map((text, at) => `${at} ${at + 1} "${text}"`);
+      return `"IntervalTier" "${name}" 0 9 ${texts.length} ${intervals.join(' ')}`;
+    });
+    return `"ooTextFile" "TextGrid" 0 9 <exists> ${bodies.length} ${bodies.join(' ')}`;
+  };
+
+  test.each(['A+B', 'A + C', 'A & B', 'A&B', 'B, A', 'A/B', 'A and B', 'both'])(
+    'one label, %s, is two people',
+    (both) => {
+      const texts = ['A', both, 'B'];
+      const labels = texts.map((text, at) => `${at}\t${at + 1}\t${text}`).join('\n');
+      expect(overlapIn(labels, 'a.txt')).toEqual([{ start: 1, end: 2 }]);
+      expect(overlapIn(gridOf({ Speakers: texts, words: ['so', 'we', 'go'] }), 'a')).toEqual([{ start: 1, end: 2 }]);
+    },
+  );
+
+  test('a single tier of any name holds names if it joins them, and otherwise words', () => {
+    expect(overlapIn(gridOf({ Mary: ['A', 'A+B', 'B'] }), 'a')).toEqual([{ start: 1, end: 2 }]);
+    expect(overlapIn(gridOf({ Mary: ['yes', 'okay', 'yes, okay', 'both', 'well, you and I'] }), 'a')).toEqual([]);
+  });
+
   test('tiers can be chosen', () => {
     expect(overlapIn(long, 'a', { tiers: ['Ann', 'notes'] })).toEqual([{ start: 3, end: 6.5 }]);
     expect(() => overlapIn(long, 'a', { tiers: ['Bo'] })).toThrow(
