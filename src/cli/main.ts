@@ -32,9 +32,13 @@ addExperimentCommand(program);
 addPlotCommand(program);
 addAppCommand(program);
 
-// Leaving through `exit` removes unfinished files, which a signal's default action would leave behind.
+// The `exit` listeners remove unfinished files. The last one raises the signal again, because a shell's loop stops only
+// if its command died of it, and because `exit` itself would wait for a read from a silent pipe.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
-  process.once(signal, () => process.exit(128 + constants.signals[signal]));
+  process.once(signal, () => {
+    process.once('exit', () => process.kill(process.pid, signal));
+    process.exit(128 + constants.signals[signal]);
+  });
 }
 
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

@@ -11,8 +11,8 @@ export interface InputFile {
 
 /**
  * The files that `paths` name, once each, in the order given. Folders are searched recursively, in an order that is
- * the same on every machine, for the names that `accept` takes; hidden files are passed over. A path that cannot be
- * read is kept, so that it fails in its turn and costs the others nothing.
+ * the same on every machine, for the names that `accept` takes; hidden files and named pipes are passed over. A path
+ * that cannot be read is kept, so that it fails in its turn and costs the others nothing.
  */
 export function findInputs(paths: readonly string[], accept = hasRecordingExtension): InputFile[] {
   const files = new Map<string, InputFile>();
@@ -60,8 +60,9 @@ function* searchFolder(
   if (ancestors.includes(real)) return;
   for (const entry of entries.filter(({ name }) => !name.startsWith('.')).sort((a, b) => (a.name < b.name ? -1 : 1))) {
     const file = { path: join(folder, entry.name), relative: join(relative, entry.name) };
-    if (entry.isDirectory() || (entry.isSymbolicLink() && isFolder(file.path))) {
+    const target = entry.isSymbolicLink() ? statsOf(file.path) : entry;
+    if (target?.isDirectory()) {
       yield* searchFolder(file.path, file.relative, accept, [...ancestors, real]);
-    } else if (accept(file.path)) yield file;
+    } else if (!target?.isFIFO() && accept(file.path)) yield file;
   }
 }

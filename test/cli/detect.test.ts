@@ -132,8 +132,8 @@ describe('resuming', () => {
     const done = () => (existsSync(join(cwd, journal)) ? read(journal).split('\n').length - 2 : 0);
     await expect.poll(done, { interval: 10, timeout: 60_000 }).toBeGreaterThan(1);
     child.kill(signal);
-    const [status] = await once(child, 'close');
-    return { status, done: done() };
+    const [, endedBy] = await once(child, 'close');
+    return { endedBy, done: done() };
   }
 
   test('a killed run carries on where it was, and leaves only its output', async () => {
@@ -151,7 +151,7 @@ describe('resuming', () => {
   });
 
   test('Ctrl-C leaves no half-written output', async () => {
-    expect((await interrupt('stopped/all.jsonl', 'SIGINT')).status).toBe(130);
+    expect((await interrupt('stopped/all.jsonl', 'SIGINT')).endedBy).toBe('SIGINT');
     expect(readdirSync(join(cwd, 'stopped'))).toEqual(['all.jsonl.journal']);
   });
 
@@ -166,7 +166,29 @@ describe('resuming', () => {
   });
 });
 
+describeWithProgram('mkfifo', 'a named pipe that nobody writes to', () => {
+  write('piped/a.wav', clip);
+  spawnSync('mkfifo', [join(cwd, 'piped/b.wav')]);
+
+  test('is passed over in a folder', () => {
+    expect(parse(detect('piped -f json', { timeout: 20_000, killSignal: 'SIGKILL' }).stdout)).toHaveLength(1);
+  });
+
+  test('does not keep Ctrl-C from working', async () => {
+    const child = start('piped/a.wav piped/b.wav --jobs 1');
+    await once(child.stdout, 'data');
+    setTimeout(() => child.kill('SIGINT'), 200);
+    expect(await once(child, 'close')).toEqual([null, 'SIGINT']);
+  });
+});
+
 describe('endings', () => {
+  test.runIf(process.platform === 'linux')('a name that is not UTF-8 is given as the cause', () => {
+    write('latin/a.wav', clip);
+    writeFileSync(Buffer.concat([Buffer.from(join(cwd, 'latin/')), Buffer.from('café.wav', 'latin1')]), clip);
+    expect(detect('latin').stderr).toMatch(/caf.\.wav: the name is not UTF-8/);
+  });
+
   test.each([
     ['talk.wav --threshold 50', /from 0 to 1/],
     ['talk.wav --shard 3/2', /at most n/],
