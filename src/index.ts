@@ -36,6 +36,6 @@ export { createOverlapDetector, type LiveOptions, type OverlapDetector } from '.
 export { openTracks } from './pipeline/tracks.ts';
 export type { Analysis } from './timeline/analysis.ts';
 export type { LiveUpdate } from './timeline/follower.ts';
-export { talkOver } from './timeline/statistics.ts';
 export { type SummaryOptions, summarize } from './timeline/summarize.ts';
+export { poolTalkOver } from './timeline/talk-over.ts';
 export type { OverlapResult, OverlapSegment, Span, TalkOver, Turn } from './timeline/types.ts';

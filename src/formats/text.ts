@@ -38,6 +38,7 @@ export function corpusTotals({
   speechSeconds,
   overlapSeconds,
   verdicts,
+  talkOver,
 }: Totals): string {
   const parts = [
     `${formatCount(recordings, 'recording')} (${formatClock(duration, 0)})`,
@@ -45,13 +46,15 @@ export function corpusTotals({
     ...(verdicts.pass + verdicts.fail > 0 ? [`${verdicts.pass} pass and ${verdicts.fail} fail`] : []),
     ...(failures > 0 ? [`${failures} could not be read`] : []),
   ];
-  return `In all: ${parts.join(', ')}\n`;
+  return `In all: ${parts.join(', ')}\n${indented(talkOver.map(talkOverLine))}`;
 }
 
 function describe(result: OverlapResult, table: readonly string[]): string {
   const details = [timeline(result), ...(result.talkOver ?? []).map(talkOverLine), ...table];
-  return `${headline(result)}\n${details.map((line) => `  ${line}\n`).join('')}`;
+  return `${headline(result)}\n${indented(details)}`;
 }
+
+const indented = (lines: readonly string[]): string => lines.map((line) => `  ${line}\n`).join('');
 
 const talkOverLine = ({ speaker, over, count, seconds }: TalkOver): string =>
   printable(`${speaker} came in on ${over} ${formatCount(count, 'time')} (${seconds.toFixed(1)} s)`);

@@ -60,3 +60,17 @@ export const widen = (spans: readonly Span[], seconds: number, duration = Infini
   union(
     spans.map(({ start, end }) => ({ start: Math.max(0, start - seconds), end: Math.min(duration, end + seconds) })),
   );
+
+/** Of sorted, disjoint spans, those that reach into `span`, and perhaps the one after. It takes logarithmic time. */
+export const spansNear = (spans: readonly Span[], { start, end }: Span): Span[] =>
+  spans.slice(firstEndingAfter(spans, start), firstEndingAfter(spans, end) + 1);
+
+function firstEndingAfter(spans: readonly Span[], time: number): number {
+  let [low, high] = [0, spans.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (spans[middle].end > time) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}

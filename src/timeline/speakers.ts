@@ -1,6 +1,6 @@
 // Names the people in an overlap, in the order in which they began.
 import { type FrameRange, framesIn, SPEAKING } from './frames.ts';
-import { lengthOf, union } from './spans.ts';
+import { lengthOf, spansNear, union } from './spans.ts';
 import { spansBySpeaker } from './turns.ts';
 import type { Span, Turn } from './types.ts';
 
@@ -58,7 +58,7 @@ export function diarizedSpeakers(turns: readonly Turn[]): (span: Span) => string
   return (span) => {
     const reach = { start: span.start - REACH_SECONDS, end: span.end + REACH_SECONDS };
     const candidates = tracks.flatMap(({ speaker, spans }) => {
-      const near = spans.slice(firstEndingAfter(spans, reach.start), firstEndingAfter(spans, reach.end) + 1);
+      const near = spansNear(spans, reach);
       // The time in common, or minus the distance where there is none.
       const shared = near.map(({ start, end }) => Math.min(end, span.end) - Math.max(start, span.start));
       const presence = Math.max(...shared);
@@ -72,14 +72,4 @@ export function diarizedSpeakers(turns: readonly Turn[]): (span: Span) => string
       .sort((a, b) => a.began - b.began || 0)
       .map(({ speaker }) => speaker);
   };
-}
-
-function firstEndingAfter(spans: readonly Span[], time: number): number {
-  let [low, high] = [0, spans.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (spans[middle].end > time) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

@@ -1,5 +1,5 @@
-import { lengthOf, roundTime } from './spans.ts';
-import type { FailedRecording, OverlapResult, OverlapSegment, TalkOver } from './types.ts';
+import { poolTalkOver } from './talk-over.ts';
+import type { FailedRecording, OverlapResult, TalkOver } from './types.ts';
 
 /** Overlap over speech time, and 0 where nobody speaks. */
 export const shareOf = (overlapSeconds: number, speechSeconds: number): number =>
@@ -13,6 +13,13 @@ export class Totals {
   speechSeconds = 0;
   overlapSeconds = 0;
   readonly verdicts = { pass: 0, fail: 0 };
+  talkOver: TalkOver[] = [];
+  readonly #roles: readonly string[];
+
+  /** Talk-over is added up only for `roles`: names, such as agent and caller, that mean the same in every recording. */
+  constructor(roles: readonly string[] = []) {
+    this.#roles = roles;
+  }
 
   add(outcome: OverlapResult | FailedRecording): void {
     if ('error' in outcome) {
@@ -24,19 +31,7 @@ export class Totals {
     this.speechSeconds += outcome.speechSeconds;
     this.overlapSeconds += outcome.overlapSeconds;
     if (outcome.verdict) this.verdicts[outcome.verdict]++;
+    const entries = outcome.talkOver?.filter(({ speaker }) => this.#roles.includes(speaker)) ?? [];
+    this.talkOver = poolTalkOver([...this.talkOver, ...entries]);
   }
-}
-
-/** Who came in on whom, longest first. Everybody who joins an overlap is counted against the one who had the floor. */
-export function talkOver(segments: readonly OverlapSegment[]): TalkOver[] {
-  const pairs = new Map<string, TalkOver>();
-  for (const segment of segments) {
-    const [over, ...joiners] = segment.speakers ?? [];
-    for (const speaker of joiners) {
-      const key = JSON.stringify([speaker, over]);
-      const { count = 0, seconds = 0 } = pairs.get(key) ?? {};
-      pairs.set(key, { speaker, over, count: count + 1, seconds: roundTime(seconds + lengthOf(segment)) });
-    }
-  }
-  return [...pairs.values()].sort((a, b) => b.seconds - a.seconds);
 }

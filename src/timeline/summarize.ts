@@ -3,7 +3,8 @@ import { findRuns, speakingSpans } from './segmenter.ts';
 import { describeRuns, roundScore, type SegmentOptions, segmentRules } from './segments.ts';
 import { byTime, roundTime, totalSeconds, union } from './spans.ts';
 import { diarizedSpeakers } from './speakers.ts';
-import { shareOf, talkOver } from './statistics.ts';
+import { shareOf } from './statistics.ts';
+import { talkOver } from './talk-over.ts';
 import type { OverlapResult, Span, Turn } from './types.ts';
 
 /** A channel has a talker, and not just a stray sound, once it has this many seconds or this share of the speech. */
@@ -28,19 +29,14 @@ export function summarize(analysis: Analysis, options: SummaryOptions = {}): Ove
   const channelTurns = turnsOfChannels(analysis, heard);
   const talkers = channelTurns || analysis.talkers?.kind === 'voices' ? analysis.talkers : undefined;
 
-  let segments = describeRuns(findRuns(frames, step, rules), { ...analysis, talkers });
-  if (diarization) {
-    const speakersOf = diarizedSpeakers(diarization);
-    segments = segments.map(({ start, end, score }) => ({ start, end, score, speakers: speakersOf({ start, end }) }));
-  }
+  const segments = describeRuns(findRuns(frames, step, rules), { ...analysis, talkers });
 
   // A gap that was closed inside an overlap counts as speech too.
   const speech = union([...heard, ...segments]);
   const speechSeconds = roundTime(totalSeconds(speech));
   const overlapSeconds = roundTime(totalSeconds(segments));
   const overlapShare = roundScore(shareOf(overlapSeconds, speechSeconds));
-  const turns = diarization?.toSorted(byTime) ?? channelTurns;
-  return {
+  const result: OverlapResult = {
     version: 1,
     file: analysis.file,
     method: analysis.method,
@@ -52,12 +48,20 @@ export function summarize(analysis: Analysis, options: SummaryOptions = {}): Ove
     ...(maxOverlap !== undefined && { verdict: overlapShare <= maxOverlap ? 'pass' : 'fail' }),
     ...(analysis.truncated && { truncated: true }),
     channels: channelTurns ? 'separate' : 'mix',
-    ...((turns || talkers) && { talkOver: talkOver(segments) }),
+    ...(talkers && { talkOver: talkOver(segments, channelTurns) }),
     segments,
     speech,
-    ...(turns && { turns }),
+    ...(channelTurns && { turns: channelTurns }),
     ...(options.scores && { scores: { step, values: Array.from(frames.overlap, roundScore) } }),
   };
+  return diarization ? withDiarization(result, diarization) : result;
+}
+
+/** Names the speakers of a result from a diarizer's turns, in place of any that it had. */
+export function withDiarization(result: OverlapResult, turns: readonly Turn[]): OverlapResult {
+  const speakersOf = diarizedSpeakers(turns);
+  const segments = result.segments.map((segment) => ({ ...segment, speakers: speakersOf(segment) }));
+  return { ...result, segments, talkOver: talkOver(segments, turns), turns: turns.toSorted(byTime) };
 }
 
 /** Each channel's turns, if the channels are one talker each: two have talkers, and they explain most of the speech. */

@@ -1,6 +1,9 @@
+import { talkOver } from '../../src/timeline/talk-over.ts';
+
 /** A result from [start, end, ...speakers] rows, with speech throughout unless told otherwise. */
 export function resultOf(file, duration, overlaps, speech = [[0, duration]]) {
   const total = (spans) => spans.reduce((sum, [start, end]) => sum + end - start, 0);
+  const segments = overlaps.map(([start, end, ...speakers]) => ({ start, end, score: 0.9, speakers }));
   return {
     version: 1,
     file,
@@ -11,7 +14,8 @@ export function resultOf(file, duration, overlaps, speech = [[0, duration]]) {
     speechSeconds: total(speech),
     overlapSeconds: total(overlaps),
     overlapShare: total(overlaps) / (total(speech) || 1),
-    segments: overlaps.map(([start, end, ...speakers]) => ({ start, end, score: 0.9, speakers })),
+    talkOver: talkOver(segments),
+    segments,
     speech: speech.map(([start, end]) => ({ start, end })),
   };
 }

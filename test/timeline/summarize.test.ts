@@ -84,6 +84,20 @@ test('a diarization names the speakers, even one that allows a single speaker at
   expect(named(['a', 0, 9], ['b', 9, 10])).toEqual(['a']);
 });
 
+test('in a chain of overlaps, each person comes in on one who is still speaking', () => {
+  const analysis = analysisOf(`${' '.repeat(20)}${'#'.repeat(30)}${' '.repeat(50)}`);
+  const talkOver = (...turns) =>
+    summarize(analysis, { diarization: turns.map(([speaker, start, end]) => ({ speaker, start, end })) }).talkOver;
+  expect(talkOver(['a', 0, 3], ['b', 2, 5], ['c', 3, 7])).toEqual([
+    { speaker: 'c', over: 'b', count: 1, seconds: 2 },
+    { speaker: 'b', over: 'a', count: 1, seconds: 1 },
+  ]);
+  expect(talkOver(['a', 0, 9], ['b', 2, 3], ['c', 3, 5])).toEqual([
+    { speaker: 'c', over: 'a', count: 1, seconds: 2 },
+    { speaker: 'b', over: 'a', count: 1, seconds: 1 },
+  ]);
+});
+
 test('segments are sorted, disjoint, inside speech, and the same when followed live', () => {
   const drawing = fc.string({ unit: fc.constantFrom(' ', '4', '9'), minLength: 60, maxLength: 60 });
   const rules = fc.record({ minGap: fc.constantFrom(0, 0.15, 0.3), minDuration: fc.constantFrom(0, 0.2) });

@@ -6,7 +6,7 @@ import { groupFiles } from '../../report/grouping.ts';
 import { parseManifest } from '../../report/manifest.ts';
 import { createReport } from '../../report/report.ts';
 import { type Note, UNREADABLE } from '../../report/study.ts';
-import { diarizedSpeakers } from '../../timeline/speakers.ts';
+import { withDiarization } from '../../timeline/summarize.ts';
 import type { OverlapResult, Turn } from '../../timeline/types.ts';
 import { loadDiarization } from '../detect/recordings.ts';
 import { type DetectionFlags, detectRecordings, settingsOf } from '../detection.ts';
@@ -82,9 +82,7 @@ function checkFlags({ out, manifest, groupBy, clips, clipLimit }: ReportFlags): 
 
 function withSpeakers(result: OverlapResult, turnsByFile: ReadonlyMap<string, readonly Turn[]>): OverlapResult {
   const turns = turnsByFile.get(result.file);
-  if (!turns) return result;
-  const speakersOf = diarizedSpeakers(turns);
-  return { ...result, segments: result.segments.map((segment) => ({ ...segment, speakers: speakersOf(segment) })) };
+  return turns ? withDiarization(result, turns) : result;
 }
 
 function printNote({ heading, items }: Note): void {

@@ -1,4 +1,4 @@
-import { talkOver } from '../../timeline/statistics.ts';
+import { poolTalkOver } from '../../timeline/talk-over.ts';
 import type { TalkOver } from '../../timeline/types.ts';
 import { ChartCard, TableCard } from '../cards.tsx';
 import { drawBars } from '../charts/rows.tsx';
@@ -10,15 +10,13 @@ type Pair = TalkOver & { recording: Recording };
 
 export function Speakers({ study: { recordings } }: { study: Study }) {
   const pairs = recordings.flatMap((recording) =>
-    talkOver(recording.result.segments).map((pair): Pair => ({ ...pair, recording })),
+    (recording.result.talkOver ?? []).map((pair): Pair => ({ ...pair, recording })),
   );
   if (pairs.length === 0) return null;
   const known = new Set(pairs.map(({ recording }) => recording)).size;
   // One name may mean different people in different recordings, so they stay apart while a chart can hold them.
   const isPooled = pairs.length > MAX_CHART_ROWS && known > 1;
-  const charted: (TalkOver & Partial<Pair>)[] = isPooled
-    ? talkOver(recordings.flatMap(({ result }) => result.segments))
-    : pairs;
+  const charted: (TalkOver & Partial<Pair>)[] = isPooled ? poolTalkOver(pairs) : pairs;
   const inMinutes = charted.some(({ seconds }) => seconds > 120);
   const bars = charted.slice(0, MAX_CHART_ROWS).map(({ speaker, over, count, seconds, recording }) => ({
     colour: rowOf(recording ?? { name: '' }).colour,
