@@ -41,11 +41,17 @@ for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   });
 }
 
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  // A reader such as `head` closes the pipe when it has seen enough.
-  if (error.code !== 'EPIPE') reportFailure(explainSystemError('standard output', error));
-  process.exit();
+program.hook('preAction', (_, command) => {
+  const writesFiles = (command.opts().out ?? '-') !== '-';
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    // A reader such as `head` closes the pipe when it has seen enough. Files that were asked for are still written.
+    if (error.code === 'EPIPE' && writesFiles) return;
+    if (error.code !== 'EPIPE') reportFailure(explainSystemError('standard output', error));
+    process.exit();
+  });
 });
+// Losing the help or a message is no reason to crash, or to lose the results too.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
 try {
   await program.parseAsync();

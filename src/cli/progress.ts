@@ -8,7 +8,7 @@ let showing: ProgressBar | undefined;
 /** Writes to stdout, out of the bar's way. The promise waits for a slow reader. */
 export async function print(text: string): Promise<void> {
   if (process.stdout.isTTY) showing?.clear();
-  if (!process.stdout.write(text)) await new Promise((resolve) => process.stdout.once('drain', resolve));
+  await new Promise((resolve) => process.stdout.write(text, resolve));
 }
 
 /** A bar on stderr. It shows only in a terminal, and only once the job has turned out to be long. */

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { encodePcm, encodeWav } from '../../src/audio/wav-writer.ts';
@@ -46,6 +46,13 @@ describe('one recording', () => {
     const { stdout } = detect(`talk.wav --diarization ${SAMPLE.replace('.opus', '.rttm')}`);
     expect(stdout).toMatch(/^talk.wav: \d+\.\d% of the speech is overlapped/);
     expect(stdout).toContain('Cal came in on Ben');
+  });
+
+  test('talk-over is added up over calls whose sides are named', () => {
+    for (const name of ['a', 'b']) write(`calls/${name}.wav`, wav(callOf(twoVoices())));
+    const totals = detect('calls --channel-names agent,caller').stdout.split('In all')[1];
+    expect(totals).toMatch(/agent came in on caller 2 times/);
+    expect(totals).toMatch(/caller came in on agent 2 times/);
   });
 
   test('a file a person', () => {
@@ -183,6 +190,22 @@ describeWithProgram('mkfifo', 'a named pipe that nobody writes to', () => {
 });
 
 describe('endings', () => {
+  test('labels beside a recording are not replaced by results', () => {
+    for (const name of ['a', 'b']) write(`labelled/${name}.wav`, clip);
+    write('labelled/a.rttm', 'a week of work');
+    for (let run = 0; run < 2; run++) {
+      const { status, stderr } = detect('labelled -f rttm -o labelled');
+      expect([status, stderr.match(/\w+\.rttm/g)]).toEqual([1, ['a.rttm']]);
+    }
+    expect(read('labelled/a.rttm')).toBe('a week of work');
+    expect(read('labelled/b.rttm')).toMatch(/^SPEAKER b /);
+  });
+
+  test.skipIf(process.platform === 'win32')('nor is the file on standard input', () => {
+    write('piped.dat', clip);
+    expect(detect('- -o piped.dat', { stdio: [openSync(join(cwd, 'piped.dat'))] }).status).toBe(2);
+  });
+
   test.runIf(process.platform === 'linux')('a name that is not UTF-8 is given as the cause', () => {
     write('latin/a.wav', clip);
     writeFileSync(Buffer.concat([Buffer.from(join(cwd, 'latin/')), Buffer.from('café.wav', 'latin1')]), clip);

@@ -124,6 +124,15 @@ describe('overtalk cut', () => {
     expect(listing('stopped')).toEqual([...manifestOf('stopped').map(({ file }) => file), 'manifest.csv']);
   });
 
+  it('finishes its files when nobody reads its messages', async () => {
+    copyTalk('unread/a.wav', 'unread/b.wav', 'unread/c.wav');
+    const child = spawn(process.execPath, [CLI, 'cut', 'missing.wav', 'unread', '--out', 'whole'], { cwd: folder });
+    child.stdout.destroy();
+    child.stderr.destroy();
+    expect(await once(child, 'close')).toEqual([1, null]);
+    expect(new Set(manifestOf('whole').map(({ source }) => source)).size).toBe(3);
+  });
+
   it.skipIf(process.platform === 'win32')('leaves nothing half-written when a write fails', () => {
     const limited = ['-c', 'trap "" XFSZ; ulimit -f 100; exec "$@"', 'sh', process.execPath, CLI];
     const { status, stderr } = spawnSync('sh', [...limited, 'cut', 'talk.wav', '--out', 'full'], {

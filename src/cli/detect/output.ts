@@ -1,8 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, extname, join, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { RecordingOutcome } from '../../corpus/detect-many.ts';
-import { UsageError } from '../../errors.ts';
+import { InputError, UsageError } from '../../errors.ts';
 import type { FormatOptions, OutputFormat } from '../../formats/format.ts';
 import { FORMATS, findFormat } from '../../formats/registry.ts';
 import { corpusTotals } from '../../formats/text.ts';
@@ -10,6 +10,7 @@ import { AtomicFile, writeAtomically } from '../../io/atomic.ts';
 import { isFolder } from '../../io/inputs.ts';
 import { withFile } from '../../io/system-errors.ts';
 import { Totals } from '../../timeline/statistics.ts';
+import { reportFailure } from '../failure.ts';
 import { print } from '../progress.ts';
 import type { DetectRequest } from './flags.ts';
 import type { Recording } from './recordings.ts';
@@ -21,13 +22,14 @@ export class Output {
   readonly #request: DetectRequest;
   readonly #format: OutputFormat;
   readonly #folder: string | undefined;
-  readonly #totals = new Totals();
+  readonly #totals: Totals;
   #file: AtomicFile | undefined;
   #header: string;
 
   constructor(recordings: readonly Recording[], request: DetectRequest) {
     const { out, format, shard } = request;
     this.#request = request;
+    this.#totals = new Totals(request.channelNames);
     this.#format = FORMATS[format];
     this.#header = this.#format.header ?? '';
     const needsFolder = !this.#format.shareable && (recordings.length > 1 || shard !== undefined);
@@ -60,7 +62,18 @@ export class Output {
       : this.#format.write(outcome, this.#optionsFor(recording));
     this.#totals.add(outcome);
     if (!this.#folder) await this.append(text ?? '');
-    else if (!failed) writeAtomically(this.#pathOf(recording), this.#header + text);
+    else if (!failed) this.#writeOwnFile(recording, this.#header + text);
+  }
+
+  /** The user did not choose this name, and beside the recording it is where reference labels and transcripts lie. */
+  #writeOwnFile(recording: Recording, text: string): void {
+    const path = this.#pathOf(recording);
+    const isTaken = existsSync(path) && realpathSync(dirname(path)) === realpathSync(dirname(recording.path));
+    if (isTaken && withFile(path, () => readFileSync(path, 'utf8')) !== text) {
+      reportFailure(
+        new InputError(path, 'this file lies beside its recording, so it is kept; remove it or choose another --out'),
+      );
+    } else writeAtomically(path, text);
   }
 
   /** Adds text to the one file or to standard output. */

@@ -17,7 +17,7 @@ export async function runDetect(inputs: readonly string[], flags: DetectFlags): 
 
   const output = new Output(recordings, request);
   const sources = recordings.flatMap(({ path, tracks }) => tracks?.map((track) => track.path) ?? path);
-  const otherInputs = [request.list, request.model, request.bases, ...diarization.files];
+  const otherInputs = ['/dev/stdin', request.list, request.model, request.bases, ...diarization.files];
   refuseToOverwrite(output.paths, [...sources, ...otherInputs.filter((path) => path !== undefined)]);
 
   keepYoungGenerationSmall();
