@@ -80,9 +80,10 @@ export class ByteReader {
   #buffer = new Uint8Array(0);
   #start = 0;
   #end = 0;
-  #position = 0;
+  #position: number;
 
-  constructor(source: ByteSource) {
+  constructor(source: ByteSource, position = 0) {
+    this.#position = position;
     this.source = source;
   }
 

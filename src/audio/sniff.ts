@@ -1,4 +1,4 @@
-import { openOther } from '#platform';
+import { openOther, speedUp } from '#platform';
 import { type ByteReader, hasText } from './byte-reader.ts';
 import { skipId3Tags } from './formats/id3.ts';
 import { findFirstFrame } from './formats/mp3-frames.ts';
@@ -11,7 +11,7 @@ export async function openByContent(reader: ByteReader, preferredRate?: number):
   await skipId3Tags(reader);
   const start = reader.position;
   const track = await openBuiltIn(reader, preferredRate);
-  if (track) return track;
+  if (track) return speedUp(track);
   reader.seek(start);
   return openOther(reader, preferredRate);
 }

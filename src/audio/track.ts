@@ -5,6 +5,13 @@ export interface Block {
   channels: Float32Array[];
 }
 
+/** A stretch of an MP3, with no tags or gaps, as a file that another decoder can read. */
+export interface Mp3Frames {
+  /** Where its first sample lies in the recording. */
+  position: number;
+  bytes: AsyncIterable<Uint8Array>;
+}
+
 /** What each format makes of a file. `openAudio` trims it to the range asked for and releases it. */
 export interface Track {
   readonly sampleRate: number;
@@ -17,6 +24,8 @@ export interface Track {
   readonly seekable: boolean;
   /** Yields blocks that begin at or before frame `from`, and returns whether the recording was cut short. */
   decode(from: number): AsyncGenerator<Block, boolean>;
+  /** For an MP3, a stretch that begins at or before frame `from`. `decode` can go on from where it ends. */
+  mp3Frames?(from: number): Promise<Mp3Frames | undefined>;
   /** Releases what the track holds besides its bytes. */
   close?(): void;
 }

@@ -1,4 +1,5 @@
 import type { FLACDecoder } from '@wasm-audio-decoders/flac';
+import { Workspace } from '../../kernels/workspace.ts';
 import { AudioFault } from '../track.ts';
 import { type FlacInfo, type FramePlace, parseFrameHeader } from './flac-headers.ts';
 import { type PacketDecoder, silence, whenReady } from './packets.ts';
@@ -37,7 +38,7 @@ export class FlacDecoder implements PacketDecoder {
       if (!place) continue;
       const channels = await this.#decodeFrame(packets[index], place);
       for (const [channel, output] of this.#output.entries()) {
-        if (channels) rescale(channels[channel], output.subarray(offset), this.bitDepth);
+        if (channels) output.set(rescale(channels[channel], this.bitDepth), offset);
         else output.fill(0, offset, offset + place.length);
       }
       offset += place.length;
@@ -61,9 +62,17 @@ export class FlacDecoder implements PacketDecoder {
   }
 }
 
-/** The package divides by the largest integer, and WAV by one more. The same integers must give the same samples. */
-function rescale(samples: Float32Array, target: Float32Array, bitDepth: number): void {
-  const largest = 2 ** (bitDepth - 1) - 1;
-  const step = 1 / (largest + 1);
-  for (let i = 0; i < samples.length; i++) target[i] = Math.floor(samples[i] * largest + 0.5) * step;
+const MAX_BLOCK_LENGTH = 1 << 16;
+let scratch: { workspace: Workspace; at: number } | undefined;
+
+/** The package divides by the largest integer, and WAV by one more. The result is valid until the next call. */
+function rescale(samples: Float32Array, bitDepth: number): Float32Array {
+  if (!scratch) {
+    const workspace = new Workspace();
+    scratch = { workspace, at: workspace.reserve(4 * MAX_BLOCK_LENGTH) };
+  }
+  const scaled = scratch.workspace.floats(scratch.at, samples.length);
+  scaled.set(samples);
+  scratch.workspace.kernels.rescaleIntegers(scratch.at, samples.length, 2 ** (bitDepth - 1) - 1);
+  return scaled;
 }

@@ -35,15 +35,21 @@ export class PacketPlayer {
     this.#decodeFrom = this.position + cycle * Math.floor(skippable / cycle);
   }
 
-  /** The audio of the next packets, up to frame `end` and less `padding` frames. */
-  async *play(packets: Uint8Array[], { end = Infinity, padding = 0 } = {}): AsyncGenerator<Block> {
+  /** Passes over the packets that need no decoding, and returns the rest. */
+  skip(packets: Uint8Array[]): Uint8Array[] {
     let skipped = 0;
     while (this.#decoder.lengthOf && this.position < this.#decodeFrom && skipped < packets.length) {
       this.position += this.#decoder.lengthOf(packets[skipped++]);
     }
-    if (skipped === packets.length) return;
+    return packets.slice(skipped);
+  }
+
+  /** The audio of the next packets, up to frame `end` and less `padding` frames. */
+  async *play(packets: Uint8Array[], { end = Infinity, padding = 0 } = {}): AsyncGenerator<Block> {
+    const wanted = this.skip(packets);
+    if (wanted.length === 0) return;
     const { position } = this;
-    const channels = await this.#decoder.decode(packets.slice(skipped));
+    const channels = await this.#decoder.decode(wanted);
     this.position += channels[0].length;
     const length = Math.min(this.position - padding, end) - position;
     if (length > 0) yield { position, channels: channels.map((samples) => samples.subarray(0, length)) };

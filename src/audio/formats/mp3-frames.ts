@@ -1,4 +1,5 @@
 import type { ByteReader } from '../byte-reader.ts';
+import { BATCH_PACKETS } from '../codecs/packets.ts';
 import { skipId3Tags } from './id3.ts';
 import { type FrameHeader, HEADER_BYTES, parseFrameHeader } from './mp3-header.ts';
 
@@ -33,8 +34,28 @@ export async function findFirstFrame(reader: ByteReader): Promise<FrameHeader | 
   return header;
 }
 
+/** The next whole frames, valid until the reader's next `peek`, or why there are none. */
+export async function readFrames(
+  reader: ByteReader,
+  sampleRate: number,
+): Promise<Uint8Array[] | 'end' | 'cut off' | 'rate change'> {
+  let header = parseFrameHeader(await reader.peek(HEADER_BYTES));
+  if (header?.sampleRate !== sampleRate) header = await findNextFrame(reader);
+  if (header?.sampleRate !== sampleRate) return header ? 'rate change' : 'end';
+  const bytes = await reader.peek(header.bytes);
+  const frames: Uint8Array[] = [];
+  let at = 0;
+  while (header?.sampleRate === sampleRate && at + header.bytes <= bytes.length && frames.length < BATCH_PACKETS) {
+    frames.push(bytes.subarray(at, at + header.bytes));
+    at += header.bytes;
+    header = parseFrameHeader(bytes, at);
+  }
+  reader.skip(at);
+  return frames.length > 0 ? frames : 'cut off';
+}
+
 /** Moves over tags and damage to the next frame. */
-export async function findNextFrame(reader: ByteReader): Promise<FrameHeader | undefined> {
+async function findNextFrame(reader: ByteReader): Promise<FrameHeader | undefined> {
   do {
     await skipId3Tags(reader);
     const header = await confirmedHeader(reader, CONFIRMING_FRAMES, true);

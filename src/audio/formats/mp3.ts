@@ -1,9 +1,9 @@
 // Not mediabunny, whose index of frames grows with the file: see Libraries in docs/audio.md.
-import { type ByteReader, hasText, viewOf } from '../byte-reader.ts';
+import { ByteReader, hasText, joinBytes, viewOf } from '../byte-reader.ts';
 import { createMp3Decoder } from '../codecs/mp3.ts';
-import { BATCH_PACKETS, PacketPlayer } from '../codecs/packets.ts';
-import { formatChangeFault, type Track } from '../track.ts';
-import { findNextFrame } from './mp3-frames.ts';
+import { PacketPlayer } from '../codecs/packets.ts';
+import { formatChangeFault, type Mp3Frames, type Track } from '../track.ts';
+import { readFrames } from './mp3-frames.ts';
 import { type FrameHeader, HEADER_BYTES, parseFrameHeader } from './mp3-header.ts';
 
 /** Samples by which a decoder lags. */
@@ -22,6 +22,8 @@ export async function openMp3(reader: ByteReader, first: FrameHeader): Promise<T
   const statedEnd = statedFrames * first.length - delay - padding;
   // Files that were joined byte for byte keep the first one's tag.
   const joined = (reader.source.size ?? 0) - reader.position > 1.5 * (tag?.bytes ?? Infinity);
+  const firstByte = reader.position;
+  const playerFrom = (from: number) => new PacketPlayer(createMp3Decoder(first, delay), from);
   const estimate = estimateFrames(reader);
 
   return {
@@ -30,35 +32,42 @@ export async function openMp3(reader: ByteReader, first: FrameHeader): Promise<T
     frameCount: statedFrames > 0 && !joined ? statedEnd : estimate && estimate * first.length,
     seekable: reader.source.size !== undefined,
     async *decode(from) {
-      const player = new PacketPlayer(createMp3Decoder(first, delay), from);
+      const player = playerFrom(from);
       for (let count = 0; ; ) {
-        const frames = takeFrames(reader, sampleRate);
+        const frames = await readFrames(reader, sampleRate);
+        if (frames === 'rate change') throw formatChangeFault(player.position / sampleRate);
+        if (typeof frames === 'string') return frames === 'cut off' || count < statedFrames;
         count += frames.length;
         yield* player.play(frames, { end: count > statedFrames ? Infinity : statedEnd });
-        const header = parseFrameHeader(await reader.peek(HEADER_BYTES));
-        if (header?.sampleRate === sampleRate) {
-          if ((await reader.peek(header.bytes)).length < header.bytes) return true;
-        } else {
-          const next = await findNextFrame(reader);
-          if (!next) return count < statedFrames;
-          if (next.sampleRate !== sampleRate) throw formatChangeFault(player.position / sampleRate);
-        }
       }
     },
+    mp3Frames: (from) => bareFrames(new ByteReader(reader.source, firstByte), first, playerFrom(from)),
   };
 }
 
-/** A batch of the whole frames that have been read already, valid until the reader's next `peek`. */
-function takeFrames(reader: ByteReader, sampleRate: number): Uint8Array[] {
-  const frames: Uint8Array[] = [];
-  while (frames.length < BATCH_PACKETS) {
-    const bytes = reader.buffered;
-    const header = parseFrameHeader(bytes);
-    if (header?.sampleRate !== sampleRate || header.bytes > bytes.length) break;
-    frames.push(bytes.subarray(0, header.bytes));
-    reader.skip(header.bytes);
+/** From the first frame that `player` would decode, up to any change in the number of channels. */
+async function bareFrames(
+  reader: ByteReader,
+  first: FrameHeader,
+  player: PacketPlayer,
+): Promise<Mp3Frames | undefined> {
+  const next = async () => {
+    const frames = await readFrames(reader, first.sampleRate);
+    return typeof frames === 'string' ? undefined : frames;
+  };
+  const fits = (frame: Uint8Array) => parseFrameHeader(frame)?.channelCount === first.channelCount;
+  async function* bytes(head: Uint8Array[]) {
+    // A silent frame leads, since a reader passes over a first frame that has a tag or is unlike the second.
+    yield head[0].slice().fill(0, HEADER_BYTES);
+    for (let frames: Uint8Array[] | undefined = head; frames?.every(fits); frames = await next())
+      yield joinBytes(frames);
   }
-  return frames;
+  for (let frames = await next(); frames; frames = await next()) {
+    const head = player.skip(frames);
+    if (head.length === 0) continue;
+    return head.every(fits) ? { position: player.position - first.length, bytes: bytes(head) } : undefined;
+  }
+  return undefined;
 }
 
 /** By the size of the frames that have been read already. */

@@ -127,8 +127,7 @@ async function* playLink(
 /** The length by the last page, if that belongs to this stream. */
 async function measure({ source }: ByteReader, link: Link, firstByte: number): Promise<number | undefined> {
   if (source.size === undefined) return undefined;
-  const tail = new ByteReader(source);
-  tail.seek(Math.max(firstByte, source.size - 2 * MAX_PAGE_BYTES));
+  const tail = new ByteReader(source, Math.max(firstByte, source.size - 2 * MAX_PAGE_BYTES));
   let granule: number | undefined;
   for (let page = await readPage(tail); page; page = await readPage(tail)) {
     if (page.serial === link.serial && page.granule >= 0) granule = page.granule;

@@ -15,6 +15,11 @@ export async function openOther(reader: ByteReader, _preferredRate?: number): Pr
   return (await import('./webcodecs.ts')).openWithWebCodecs(reader);
 }
 
+/** A browser has no quicker way to decode a long recording. */
+export function speedUp(track: Track): Track {
+  return track;
+}
+
 /** Reads a model or bases whole. */
 export async function readStoredFile(input: StoredInput): Promise<StoredFile> {
   if (typeof input === 'string') throw new InputError(input, NO_PATHS);

@@ -27,6 +27,20 @@ export async function openOther(reader: ByteReader, preferredRate?: number): Pro
   return (await import('./ffmpeg.ts')).openWithFfmpeg(reader, preferredRate);
 }
 
+/** Below this, starting ffmpeg costs more than it saves. */
+const LONG_SECONDS = 300;
+
+/** Has ffmpeg, if it is there, decode a long MP3. The range read plays no part, so that all ranges agree. */
+export function speedUp(track: Track): Track {
+  if (!track.mp3Frames || !track.seekable || (track.frameCount ?? 0) < LONG_SECONDS * track.sampleRate) return track;
+  return {
+    ...track,
+    async *decode(from) {
+      return yield* (await import('./ffmpeg-mp3.ts')).decodeWithFfmpeg(track, from);
+    },
+  };
+}
+
 /** Reads a model or bases whole. */
 export async function readStoredFile(input: StoredInput): Promise<StoredFile> {
   if (typeof input !== 'string') return readFromMemory(input);

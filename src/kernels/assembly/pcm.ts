@@ -50,3 +50,12 @@ export function deinterleave(source: usize, target: usize, frames: i32, channels
     }
   }
 }
+
+/** Turns integers that were divided by `largest` into the same integers divided by `largest` + 1, in place. */
+export function rescaleIntegers(samples: usize, count: i32, largest: f32): void {
+  const up = f32x4.splat(largest);
+  const down = f32x4.splat(1 / (largest + 1));
+  for (let at = samples; at < samples + 4 * count; at += 16) {
+    v128.store(at, f32x4.mul(f32x4.nearest(f32x4.mul(v128.load(at), up)), down));
+  }
+}
