@@ -122,4 +122,9 @@ describeWithData('real headsets', () => {
     expect(result.channels).toBe('separate');
     expect(result.segments.find(({ start, end }) => start < 3.15 && end > 3.15).speakers).toHaveLength(2);
   });
+
+  test('breaths on an idle headset are not overlap', async () => {
+    const { segments } = await detectOverlap(dataPath('two-headsets', 'ES2002a_1046_2ch.flac'));
+    expect(segments).toHaveLength(1);
+  });
 });

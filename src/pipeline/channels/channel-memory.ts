@@ -22,6 +22,8 @@ export class ChannelMemory {
   peak = SILENCE;
   /** The same for the latest block. */
   blockPeak = SILENCE;
+  /** The level of the loudest remembered vowel: of the third strongest band, since a beep fills two at most. */
+  vowelPeak = SILENCE;
   /** Frames in the latest block. */
   frames = 0;
   /** Each band's highest level in the latest block, were it delayed: [lag][BANDS]. */
@@ -31,7 +33,7 @@ export class ChannelMemory {
   /** The latest block, after `lags` earlier frames. */
   readonly #levels: number;
   readonly #bandPeaks: number;
-  readonly #blocks: { peak: number; troughs: Float32Array }[] = [];
+  readonly #blocks: { peak: number; vowelPeak: number; troughs: Float32Array }[] = [];
   /** For each band, the blocks' troughs in rising order. */
   readonly #sortedTroughs = Array.from({ length: BANDS }, (): number[] => []);
 
@@ -70,9 +72,11 @@ export class ChannelMemory {
     const troughs = block.slice(0, BANDS);
     for (let at = 0; at < block.length; at++) if (block[at] < troughs[at % BANDS]) troughs[at % BANDS] = block[at];
     this.blockPeak = mean(this.bandPeaks.subarray(0, BANDS));
-    this.#blocks.push({ peak: this.blockPeak, troughs });
+    const vowelPeak = this.bandPeaks.slice(0, BANDS).sort()[BANDS - 3];
+    this.#blocks.push({ peak: this.blockPeak, vowelPeak, troughs });
     const forgotten = this.#blocks.length > this.#shape.capacity ? this.#blocks.shift() : undefined;
     this.peak = this.#blocks.reduce((highest, { peak }) => Math.max(highest, peak), SILENCE);
+    this.vowelPeak = this.#blocks.reduce((highest, block) => Math.max(highest, block.vowelPeak), SILENCE);
     this.#sortedTroughs.forEach((sorted, band) => {
       // The new trough takes the forgotten one's place, and then moves to its own.
       let at = forgotten ? sorted.indexOf(forgotten.troughs[band]) : sorted.length;

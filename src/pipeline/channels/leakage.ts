@@ -19,6 +19,8 @@ const MIN_BANDS = 3;
 /** In dB below a channel's peak: where words end, and what every word reaches but a breath does not. */
 const FAINT_RANGE = 42;
 const CLEAR_RANGE = 28;
+/** In dB below a channel's loudest vowel: what the strongest band of every word reaches, but not that of a breath. */
+const VOWEL_RANGE = 22;
 /** In dB below the loudest channel's peak: what every talker reaches. */
 const CHANNEL_RANGE = 45;
 /** In dB. Sound that went to another channel and came back would be at least this much weaker. */
@@ -62,8 +64,12 @@ export class Leakage {
     for (const [index, channel] of this.#channels.entries()) channel.add(blocks[index]);
     for (const paths of this.#paths) for (const path of paths) path?.learn(this.#memory);
     const audible = this.#channels[this.loudest].peak - CHANNEL_RANGE;
-    return this.#channels.map(({ peak }, target) =>
-      ownFrames(blocks[target], this.#expectedIn(target), peak - FAINT_RANGE, Math.max(peak - CLEAR_RANGE, audible)),
+    return this.#channels.map(({ peak, vowelPeak }, target) =>
+      ownFrames(blocks[target], this.#expectedIn(target), {
+        faint: peak - FAINT_RANGE,
+        clear: Math.max(peak - CLEAR_RANGE, audible),
+        vowel: vowelPeak - VOWEL_RANGE,
+      }),
     );
   }
 
@@ -84,15 +90,26 @@ export class Leakage {
   }
 }
 
-function ownFrames(levels: Float32Array, expected: Float32Array, faintest: number, clearest: number): Uint8Array {
+/** In dB: the mean over the bands for a faint sound and a clear one, and the strongest own band of a clear one. */
+interface LeastLevels {
+  faint: number;
+  clear: number;
+  vowel: number;
+}
+
+function ownFrames(levels: Float32Array, expected: Float32Array, least: LeastLevels): Uint8Array {
   return new Uint8Array(levels.length / BANDS).map((_, frame) => {
     let bands = 0;
     let level = 0;
+    let strongest = -Infinity;
     for (let at = frame * BANDS; at < (frame + 1) * BANDS; at++) {
-      if (levels[at] > expected[at]) bands++;
+      if (levels[at] > expected[at]) {
+        bands++;
+        strongest = Math.max(strongest, levels[at]);
+      }
       level += levels[at] / BANDS;
     }
-    if (bands < MIN_BANDS || level < faintest) return Sound.None;
-    return level < clearest ? Sound.Faint : Sound.Clear;
+    if (bands < MIN_BANDS || level < least.faint) return Sound.None;
+    return level < least.clear || strongest < least.vowel ? Sound.Faint : Sound.Clear;
   });
 }
