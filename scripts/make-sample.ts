@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { readMono } from '../src/audio/read.ts';
 import { encodeWav } from '../src/audio/wav-writer.ts';
+import { rootMeanSquare } from '../src/dsp/arrays.ts';
 import { writeRttm } from '../src/formats/rttm.ts';
 import { Random } from '../src/random.ts';
 import type { Turn } from '../src/timeline/types.ts';
@@ -53,7 +54,7 @@ async function speak({ speaker, text }: Line): Promise<Float32Array> {
   execFileSync('flite', ['-voice', VOICES[speaker], '-t', text, '-o', wav]);
   const voice = await readMono(wav, SAMPLE_RATE);
   rmSync(folder, { recursive: true });
-  const level = Math.sqrt(voice.reduce((sum, value) => sum + value * value, 0) / voice.length);
+  const level = rootMeanSquare(voice);
   const isAudible = (value: number) => Math.abs(value) > level / 8;
   return voice
     .slice(voice.findIndex(isAudible), voice.findLastIndex(isAudible))

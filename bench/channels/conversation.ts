@@ -1,6 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readMono } from '../../src/audio/read.ts';
+import { meanSquare, rootMeanSquare } from '../../src/dsp/arrays.ts';
+import { decibelsToGain, decibelsToPower } from '../../src/dsp/decibels.ts';
 import type { Random } from '../../src/random.ts';
 import { union, widen } from '../../src/timeline/spans.ts';
 import type { Span, Turn } from '../../src/timeline/types.ts';
@@ -9,8 +11,9 @@ export const RATE = 16_000;
 const FRAME = RATE / 100;
 /** The root mean square of a talker. */
 const LEVEL = 0.04;
-/** Frames within this power ratio of an excerpt's mean (−25 dB) are speech. As in training, labels bridge pauses and widen edges. */
-const SPEECH_POWER = 10 ** -2.5;
+/** A frame is speech down to this share of its excerpt's mean power. */
+const SPEECH_POWER = decibelsToPower(-25);
+/** As in training, labels bridge pauses and widen edges. */
 const PAUSE_SECONDS = 0.4;
 const EDGE_SECONDS = 0.04;
 
@@ -62,16 +65,14 @@ async function excerpt(folder: string, seconds: number, random: Random): Promise
   const length = Math.min(utterance.length, Math.floor(seconds * RATE));
   const start = random.below(utterance.length - length + 1);
   const words = utterance.subarray(start, start + length);
-  if (meanPower(words) < meanPower(utterance) / 4) return excerpt(folder, seconds, random);
-  const gain = (LEVEL * 10 ** (random.normal(0, 2.5) / 20)) / Math.sqrt(meanPower(words));
+  if (meanSquare(words) < meanSquare(utterance) / 4) return excerpt(folder, seconds, random);
+  const gain = (LEVEL * decibelsToGain(random.normal(0, 2.5))) / rootMeanSquare(words);
   return words.map((sample, i) => gain * sample * Math.min(1, i / FRAME, (length - i) / FRAME));
 }
 
 function loudSpans(words: Float32Array, start: number): Span[] {
-  const least = SPEECH_POWER * meanPower(words);
+  const least = SPEECH_POWER * meanSquare(words);
   return Array.from({ length: Math.floor(words.length / FRAME) }, (_, frame) => frame * FRAME)
-    .filter((at) => meanPower(words.subarray(at, at + FRAME)) > least)
+    .filter((at) => meanSquare(words.subarray(at, at + FRAME)) > least)
     .map((at) => ({ start: start + at / RATE, end: start + (at + FRAME) / RATE }));
 }
-
-const meanPower = (samples: Float32Array): number => samples.reduce((sum, x) => sum + x * x, 0) / samples.length;

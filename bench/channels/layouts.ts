@@ -1,4 +1,6 @@
 // The ways in which voices reach the channels of a recording.
+
+import { decibelsToGain } from '../../src/dsp/decibels.ts';
 import type { Random } from '../../src/random.ts';
 import { RATE } from './conversation.ts';
 
@@ -8,7 +10,6 @@ export interface Layout {
   render(voices: Float32Array[], random: Random): Float32Array[];
 }
 
-const gainOf = (decibels: number) => 10 ** (decibels / 20);
 const scaled = (samples: Float32Array, gain: number) => samples.map((sample) => gain * sample);
 const sum = (...parts: Float32Array[]) => parts.reduce((total, part) => total.map((sample, i) => sample + part[i]));
 
@@ -19,7 +20,7 @@ function delayed(
   into = new Float32Array(samples.length),
   sign = 1,
 ) {
-  const [gain, shift] = [sign * gainOf(decibels), Math.round(seconds * RATE)];
+  const [gain, shift] = [sign * decibelsToGain(decibels), Math.round(seconds * RATE)];
   for (let i = shift; i < samples.length; i++) into[i] += gain * samples[i - shift];
   return into;
 }
@@ -40,7 +41,7 @@ function music(length: number, decibels: number, random: Random): Float32Array {
     for (let note = 0; note < 4; note++) {
       const turn = (2 * Math.PI * 220 * 2 ** (random.below(30) / 12)) / RATE;
       for (let i = 0; i < RATE / 2; i++)
-        samples[start + i] += 0.05 * gainOf(decibels) * Math.sin(turn * i) * Math.exp((-6 * i) / RATE);
+        samples[start + i] += 0.05 * decibelsToGain(decibels) * Math.sin(turn * i) * Math.exp((-6 * i) / RATE);
     }
   }
   return samples;
@@ -61,7 +62,7 @@ const call = (
   render: (voices, random) =>
     voices.map((own, channel) => {
       const leaks = voices.filter((voice) => voice !== own).map((voice) => leak(voice, random));
-      return scaled(sum(own, ...leaks), gainOf(-mismatch * channel));
+      return scaled(sum(own, ...leaks), decibelsToGain(-mismatch * channel));
     }),
 });
 

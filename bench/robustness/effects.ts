@@ -1,8 +1,10 @@
 // What happens to a scene on its way to the listener. Rooms, compressors and codecs are ffmpeg's.
+
+import { decibelsToGain, decibelsToPower } from '../../src/dsp/decibels.ts';
 import { asSamples, ffmpeg } from '../support/audio.ts';
 import { type Material, SPEECH_POWER } from './material.ts';
 import { CLIP_SECONDS } from './scenes.ts';
-import { addAt, powerRatio, RATE, withPower } from './signal.ts';
+import { addAt, RATE, withPower } from './signal.ts';
 
 export type Effect = (samples: Float32Array, material: Material) => Float32Array | Promise<Float32Array>;
 
@@ -40,7 +42,7 @@ export const broadcast = filter(
 /** One repeat of the sound, as from a public address system or a bad line. */
 export const echo: Effect = (samples, { random }) => {
   const mix = samples.slice();
-  const gain = Math.sqrt(powerRatio(-random.uniform(10, 20)));
+  const gain = decibelsToGain(-random.uniform(10, 20));
   addAt(
     mix,
     samples.map((sample) => sample * gain),
@@ -62,10 +64,10 @@ export const over =
   (folder: string, snr: number): Effect =>
   async (samples, material) => {
     const mix = samples.slice();
-    addAt(mix, withPower(await material.sound(folder, CLIP_SECONDS), SPEECH_POWER / powerRatio(snr)), 0);
+    addAt(mix, withPower(await material.sound(folder, CLIP_SECONDS), SPEECH_POWER / decibelsToPower(snr)), 0);
     return mix;
   };
 
 /** A good microphone's own noise, as no real recording has digital silence. */
 export const hiss: Effect = (samples, { random }) =>
-  samples.map((sample) => sample + random.normal(0, Math.sqrt(SPEECH_POWER / powerRatio(50))));
+  samples.map((sample) => sample + random.normal(0, Math.sqrt(SPEECH_POWER / decibelsToPower(50))));

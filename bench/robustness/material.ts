@@ -1,11 +1,11 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readMono } from '../../src/audio/read.ts';
-import { concatenate } from '../../src/dsp/arrays.ts';
+import { concatenate, meanSquare } from '../../src/dsp/arrays.ts';
 import type { Random } from '../../src/random.ts';
 import type { Span } from '../../src/timeline/types.ts';
 import { recordingsIn } from '../support/references.ts';
-import { findPhrases, powerOf, RATE, samplesIn, within } from './signal.ts';
+import { findPhrases, RATE, samplesIn, within } from './signal.ts';
 
 export interface Talker {
   name: string;
@@ -71,6 +71,6 @@ export class Material {
 
 function asTalker(name: string, samples: Float32Array): Talker {
   const phrases = findPhrases(samples);
-  const gain = Math.sqrt(SPEECH_POWER / powerOf(concatenate(phrases.map((phrase) => within(samples, phrase)))));
+  const gain = Math.sqrt(SPEECH_POWER / meanSquare(concatenate(phrases.map((phrase) => within(samples, phrase)))));
   return { name, samples: samples.map((sample) => sample * gain), phrases };
 }

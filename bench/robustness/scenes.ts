@@ -1,9 +1,12 @@
 // Who speaks when, before any room, noise or codec.
+
+import { meanSquare } from '../../src/dsp/arrays.ts';
+import { decibelsToPower } from '../../src/dsp/decibels.ts';
 import type { Random } from '../../src/random.ts';
 import { intersect, lengthOf } from '../../src/timeline/spans.ts';
 import type { Span, Turn } from '../../src/timeline/types.ts';
 import type { Talker } from './material.ts';
-import { addAt, powerOf, powerRatio, samplesIn, within, withPower } from './signal.ts';
+import { addAt, samplesIn, within, withPower } from './signal.ts';
 
 export const CLIP_SECONDS = 18;
 
@@ -55,7 +58,7 @@ export function interrupted(first: Talker, second: Talker, { sir, seconds }: Int
     if (lengthOf(free) < length || sources.length === 0) continue;
     const span = spanInside(free, length, random);
     const burst = within(second.samples, spanInside(random.pick(sources), length, random));
-    addAt(scene.samples, withPower(burst, powerOf(within(first.samples, span)) / powerRatio(sir)), span.start);
+    addAt(scene.samples, withPower(burst, meanSquare(within(first.samples, span)) / decibelsToPower(sir)), span.start);
     scene.turns.push({ ...span, speaker: second.name });
     clearUntil = span.end + CLEAR_SECONDS;
   }

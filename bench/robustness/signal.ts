@@ -1,4 +1,7 @@
 // Arithmetic on 16 kHz samples. The suite shares no rendering with the trainer, so that it cannot share its blind spots.
+
+import { meanSquare } from '../../src/dsp/arrays.ts';
+import { decibelsToPower } from '../../src/dsp/decibels.ts';
 import { lengthOf, union } from '../../src/timeline/spans.ts';
 import type { Span } from '../../src/timeline/types.ts';
 
@@ -16,15 +19,10 @@ export const samplesIn = (seconds: number): number => Math.round(seconds * RATE)
 export const within = (samples: Float32Array, { start, end }: Span): Float32Array =>
   samples.subarray(samplesIn(start), samplesIn(end));
 
-export const powerOf = (samples: Float32Array): number =>
-  samples.reduce((sum, sample) => sum + sample * sample, 0) / Math.max(1, samples.length);
-
 export function withPower(samples: Float32Array, power: number): Float32Array {
-  const gain = Math.sqrt(power / (powerOf(samples) || 1));
+  const gain = Math.sqrt(power / (meanSquare(samples) || 1));
   return samples.map((sample) => sample * gain);
 }
-
-export const powerRatio = (decibels: number): number => 10 ** (decibels / 10);
 
 /** Adds `sound` from `start` seconds on, as far as it fits, fading its ends so that cuts do not click. */
 export function addAt(mix: Float32Array, sound: Float32Array, start: number): void {
@@ -39,9 +37,9 @@ export function addAt(mix: Float32Array, sound: Float32Array, start: number): vo
 export function findPhrases(samples: Float32Array): Span[] {
   const frames = Array.from({ length: Math.floor(samples.length / samplesIn(FRAME_SECONDS)) }, (_, index) => {
     const span = { start: index * FRAME_SECONDS, end: (index + 1) * FRAME_SECONDS };
-    return { ...span, power: powerOf(within(samples, span)) };
+    return { ...span, power: meanSquare(within(samples, span)) };
   });
   const loud = frames.map(({ power }) => power).sort((a, b) => b - a)[Math.floor(frames.length / 20)];
-  const active = frames.filter(({ power }) => power > loud / powerRatio(ACTIVE_RANGE_DB));
+  const active = frames.filter(({ power }) => power > loud / decibelsToPower(ACTIVE_RANGE_DB));
   return union(active, SHORTEST_PAUSE_SECONDS).filter((phrase) => lengthOf(phrase) >= SHORTEST_PHRASE_SECONDS);
 }

@@ -20,3 +20,11 @@ export function mean(values: ArrayLike<number>): number {
   for (let i = 0; i < values.length; i++) sum += values[i];
   return sum / values.length;
 }
+
+export function meanSquare(samples: Float32Array): number {
+  let sum = 0;
+  for (let n = 0; n < samples.length; n++) sum += samples[n] * samples[n];
+  return sum / Math.max(1, samples.length);
+}
+
+export const rootMeanSquare = (samples: Float32Array): number => Math.sqrt(meanSquare(samples));

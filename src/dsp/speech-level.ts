@@ -1,21 +1,14 @@
 // Level and pauses from short-time power alone. Every limit is a ratio, so none depends on the recording's gain.
+import { decibelsToPower } from './decibels.ts';
 
 /** Pauses of up to this many seconds, such as stop closures, are part of the speech around them. */
 export const LONGEST_PAUSE = 0.3;
 
 /** Speech is active down to 25 dB below its own level. */
-export const ACTIVE_RANGE = 10 ** -2.5;
+export const ACTIVE_RANGE = decibelsToPower(-25);
 /** Speech stands 10 dB above the quietest 30 ms around it. Steady noise never does. */
-const ABOVE_NOISE = 10;
+const ABOVE_NOISE = decibelsToPower(10);
 const REFINEMENTS = 3;
-
-export const decibelsToGain = (decibels: number): number => 10 ** (decibels / 20);
-
-export function meanSquare(samples: Float32Array): number {
-  let sum = 0;
-  for (let n = 0; n < samples.length; n++) sum += samples[n] * samples[n];
-  return sum / Math.max(1, samples.length);
-}
 
 /** The mean of the frame powers that are active. The level and the frames that count settle each other in turn. */
 export function activePower(powers: ArrayLike<number>): number {

@@ -1,13 +1,6 @@
-import { mean, splitRows } from '../dsp/arrays.ts';
+import { mean, meanSquare, splitRows } from '../dsp/arrays.ts';
 import { HopBuffer } from '../dsp/hops.ts';
-import {
-  ACTIVE_RANGE,
-  activePower,
-  bridgePauses,
-  LONGEST_PAUSE,
-  meanSquare,
-  powerAboveNoise,
-} from '../dsp/speech-level.ts';
+import { ACTIVE_RANGE, activePower, bridgePauses, LONGEST_PAUSE, powerAboveNoise } from '../dsp/speech-level.ts';
 import { framesIn, spanOf } from '../timeline/frames.ts';
 import { union } from '../timeline/spans.ts';
 import type { Span } from '../timeline/types.ts';

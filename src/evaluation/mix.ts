@@ -1,6 +1,6 @@
 import { nameOf, openAudio } from '../audio/open.ts';
 import type { AudioInput } from '../audio/types.ts';
-import { decibelsToGain } from '../dsp/speech-level.ts';
+import { decibelsToGain } from '../dsp/decibels.ts';
 import { InputError, UsageError } from '../errors.ts';
 import { openTracks } from '../pipeline/tracks.ts';
 import { byTime } from '../timeline/spans.ts';

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { interrupted, monologue, takingTurns } from '../../bench/robustness/scenes.ts';
-import { findPhrases, powerOf, RATE, within } from '../../bench/robustness/signal.ts';
+import { findPhrases, RATE, within } from '../../bench/robustness/signal.ts';
+import { meanSquare } from '../../src/dsp/arrays.ts';
 import { Random } from '../../src/random.ts';
 import { lengthOf } from '../../src/timeline/spans.ts';
 import { overlapOfTurns } from '../../src/timeline/turns.ts';
@@ -24,7 +25,7 @@ test('interruptions have the stated length and ratio, and lie where the labels s
   expect(findPhrases(added)).toHaveLength(overlaps.length);
   for (const overlap of overlaps) {
     expect(lengthOf(overlap)).toBeCloseTo(0.5);
-    expect(10 * Math.log10(powerOf(within(alone, overlap)) / powerOf(within(added, overlap)))).toBeCloseTo(10, 0);
+    expect(10 * Math.log10(meanSquare(within(alone, overlap)) / meanSquare(within(added, overlap)))).toBeCloseTo(10, 0);
   }
 });
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { meanSquare } from '../../src/dsp/speech-level.ts';
+import { rootMeanSquare } from '../../src/dsp/arrays.ts';
 import { CONTENDERS, DEFAULT_DESIGN } from '../../src/evaluation/experiment/design.ts';
 import { detPoints } from '../../src/evaluation/experiment/figures.ts';
 import { summarizeTrials } from '../../src/evaluation/experiment/results.ts';
@@ -36,7 +36,7 @@ test('trials of one talker and of two are equally long and equally loud', async 
   for (const speaker of speakers) clips.push(drawClip(await drawTalk(speaker, 4, random), 4, random));
   for (const trial of [atTrialLoudness(clips[0]), await mixClips(clips[1], clips[2], 3)]) {
     expect(trial).toHaveLength(64_000);
-    expect(Math.sqrt(meanSquare(trial))).toBeCloseTo(0.05, 6);
+    expect(rootMeanSquare(trial)).toBeCloseTo(0.05, 6);
   }
 });
 

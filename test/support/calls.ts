@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { readMono } from '../../src/audio/read.ts';
+import { decibelsToGain } from '../../src/dsp/decibels.ts';
 import { Random } from '../../src/random.ts';
 import { intersect, totalSeconds } from '../../src/timeline/spans.ts';
 
@@ -36,7 +37,7 @@ export const sum = (...parts) => parts.reduce((total, part) => total.map((sample
 export function leak(samples, decibels, seconds = 0) {
   const copy = new Float32Array(samples.length);
   copy.set(samples.subarray(0, samples.length - Math.round(seconds * RATE)), Math.round(seconds * RATE));
-  return copy.map((sample) => sample * 10 ** (decibels / 20));
+  return copy.map((sample) => sample * decibelsToGain(decibels));
 }
 
 export function withHiss(samples, seed) {

@@ -1,5 +1,5 @@
+import { decibelsToGain } from '../../dsp/decibels.ts';
 import { Pyknogram } from '../../dsp/pyknogram.ts';
-import { decibelsToGain } from '../../dsp/speech-level.ts';
 import type { Feature } from '../windowed/detector.ts';
 import { type FrameRows, mapRows } from '../windowed/frames.ts';
 import { SPEECH_RMS } from '../windowed/leveller.ts';

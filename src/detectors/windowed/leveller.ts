@@ -1,13 +1,6 @@
-import { concatenate, splitRows } from '../../dsp/arrays.ts';
+import { concatenate, meanSquare, splitRows } from '../../dsp/arrays.ts';
 import { HopBuffer } from '../../dsp/hops.ts';
-import {
-  ACTIVE_RANGE,
-  activePower,
-  bridgePauses,
-  LONGEST_PAUSE,
-  meanSquare,
-  powerAboveNoise,
-} from '../../dsp/speech-level.ts';
+import { ACTIVE_RANGE, activePower, bridgePauses, LONGEST_PAUSE, powerAboveNoise } from '../../dsp/speech-level.ts';
 import { framesIn } from '../../timeline/frames.ts';
 import { HOP_LENGTH, SAMPLE_RATE, STEP } from './frames.ts';
 import { VoicingDetector } from './voicing.ts';

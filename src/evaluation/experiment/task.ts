@@ -5,8 +5,7 @@ import type { Frames } from '../../detectors/detector.ts';
 import { scoreWindows } from '../../detectors/windowed/detector.ts';
 import { SAMPLE_RATE } from '../../detectors/windowed/frames.ts';
 import { WindowMeans } from '../../detectors/windowed/window-means.ts';
-import { mean } from '../../dsp/arrays.ts';
-import { meanSquare } from '../../dsp/speech-level.ts';
+import { mean, rootMeanSquare } from '../../dsp/arrays.ts';
 import type { SpeakerFolder } from '../../io/speakers.ts';
 import { loadMethod } from '../../pipeline/method.ts';
 import { atSampleRate } from '../../pipeline/resampling-detector.ts';
@@ -61,7 +60,7 @@ export async function runTrial(task: TrialTask): Promise<TrialOutcome> {
 async function loadJudges({ design: { methods }, enrolment, model }: TrialTask): Promise<Judge[]> {
   const judges = enrolment ? [cnmfJudge(enrolment)] : [];
   for (const method of methods) {
-    if (method === CONTROL) judges.push((clip) => ({ [CONTROL]: Math.sqrt(meanSquare(clip)) }));
+    if (method === CONTROL) judges.push((clip) => ({ [CONTROL]: rootMeanSquare(clip) }));
     else if (!isCnmfMethod(method)) {
       const { createDetector } = await loadMethod({ method, model: method === 'neural' ? model : undefined });
       judges.push((clip) => {

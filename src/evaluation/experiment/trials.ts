@@ -1,8 +1,7 @@
 // The trials of section 4.1: one talker, and that talker mixed with a second, all equally loud.
 import { openAudio } from '../../audio/open.ts';
 import { failureOf } from '../../corpus/task.ts';
-import { concatenate } from '../../dsp/arrays.ts';
-import { meanSquare } from '../../dsp/speech-level.ts';
+import { concatenate, rootMeanSquare } from '../../dsp/arrays.ts';
 import { InputError } from '../../errors.ts';
 import type { SpeakerFolder } from '../../io/speakers.ts';
 import { monoBlocks } from '../../pipeline/mono.ts';
@@ -81,7 +80,7 @@ export function drawClip({ samples, speech }: Talk, seconds: number, random: Ran
 
 /** A plain sum is louder than its parts, and loudness alone would then tell every trial right. */
 export function atTrialLoudness(samples: Float32Array): Float32Array {
-  const gain = TRIAL_RMS / Math.sqrt(meanSquare(samples));
+  const gain = TRIAL_RMS / rootMeanSquare(samples);
   return samples.map((sample) => sample * gain);
 }
 

@@ -1,3 +1,4 @@
+import { decibelsToGain } from '../../../src/dsp/decibels.ts';
 import { SAMPLE_RATE } from './transcode.ts';
 
 const FRAME = SAMPLE_RATE / 50;
@@ -32,7 +33,7 @@ function prepareClip(kind: string, clip: Float32Array): Float32Array {
   const sorted = levels.toSorted((a, b) => a - b);
   const quiet = sorted[Math.floor(0.05 * sorted.length)] ?? -Infinity;
   const loud = sorted[Math.floor(0.97 * sorted.length)] ?? -Infinity;
-  const gain = 10 ** ((LOUD_FRAME_DB - loud) / 20);
+  const gain = decibelsToGain(LOUD_FRAME_DB - loud);
   if (kind === 'noise' || kind === 'music') return amplify(clip, gain);
   if (loud < NEAR_SILENT_DB || (kind === 'speech' && loud - quiet < MIN_SPEECH_RANGE_DB)) return new Float32Array();
   const threshold = Math.min(loud - 12, Math.max(loud - 30, quiet + 10));

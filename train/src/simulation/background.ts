@@ -1,11 +1,12 @@
 // Everything in an example that is not its speakers' speech. Levels are in dB against the speech.
 
+import { decibelsToGain } from '../../../src/dsp/decibels.ts';
 import type { Random } from '../../../src/random.ts';
 import type { Corpus } from './corpus.ts';
 import { equalise, randomEqualiser } from './equaliser.ts';
 import { scratch } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
-import { addInto, fade, fromDecibels, loudFrame, play, rms, type Sound } from './sound.ts';
+import { addInto, fade, loudFrame, play, rms, type Sound } from './sound.ts';
 import type { Stage } from './stage.ts';
 import { EXAMPLE_SAMPLES, FRAME, RATE } from './timing.ts';
 import { whiteNoise } from './white-noise.ts';
@@ -16,7 +17,7 @@ const anyOf = (sets: Sound[][], random: Random) => random.pick(random.pick(sets)
 export function backgroundOf(corpus: Corpus, random: Random, settings: SimulationSettings): Float32Array {
   const background = scratch(EXAMPLE_SAMPLES);
   const add = (clip: Float32Array, loudest: number, quietest: number) =>
-    addInto(background, clip, 0, fromDecibels(random.uniform(quietest, loudest)) / rms(clip));
+    addInto(background, clip, 0, decibelsToGain(random.uniform(quietest, loudest)) / rms(clip));
   const addRecorded = (sets: Sound[][], share: number, loudest: number, quietest: number) => {
     if (sets.length > 0 && random.chance(share)) add(bed(anyOf(sets, random), random), loudest, quietest);
   };
@@ -33,7 +34,7 @@ export function addEvents(stage: Stage, corpus: Corpus, random: Random, settings
     if (sets.length === 0 || !random.chance(share)) return;
     for (let count = random.below(4); count >= 0; count--) {
       const clip = equalise(event(anyOf(sets, random), random), randomEqualiser(random, 4));
-      const gain = fromDecibels(random.uniform(quietest, loudest));
+      const gain = decibelsToGain(random.uniform(quietest, loudest));
       stage.add(clip, random.below(EXAMPLE_SAMPLES) - (clip.length >> 1), gain, stage.newPosition());
     }
   };

@@ -1,11 +1,12 @@
 // What microphones, lines, broadcasters and codecs do to a mixture.
 
+import { decibelsToGain } from '../../../src/dsp/decibels.ts';
 import type { Random } from '../../../src/random.ts';
 import { equalise, randomEqualiser } from './equaliser.ts';
 import { Fourier, wholeExample } from './fourier.ts';
 import { scratchCopy } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
-import { addInto, fromDecibels, rms } from './sound.ts';
+import { addInto, rms } from './sound.ts';
 import { EXAMPLE_SAMPLES, FRAME, RATE } from './timing.ts';
 import { whiteNoise } from './white-noise.ts';
 
@@ -20,7 +21,7 @@ export function transmit(spectrum: Float32Array, random: Random, settings: Simul
 
   if (random.chance(settings.echo)) {
     const delay = Math.round(random.uniform(0.02, 0.4) * RATE);
-    const gain = fromDecibels(random.uniform(-25, -7));
+    const gain = decibelsToGain(random.uniform(-25, -7));
     addInto(mixture, equalise(scratchCopy(mixture), randomEqualiser(random, 3)), delay, gain);
   }
   if (random.chance(settings.compression)) compress(mixture, random);
@@ -28,7 +29,8 @@ export function transmit(spectrum: Float32Array, random: Random, settings: Simul
   if (random.chance(settings.codec)) degrade(mixture, high, random);
   if (random.chance(settings.companding)) compand(mixture, random);
   // Quantisation noise, which also fills the band that a low-pass emptied.
-  if (random.chance(0.4)) addInto(mixture, whiteNoise(random), 0, rms(mixture) * fromDecibels(-random.uniform(30, 65)));
+  if (random.chance(0.4))
+    addInto(mixture, whiteNoise(random), 0, rms(mixture) * decibelsToGain(-random.uniform(30, 65)));
   if (random.chance(settings.gate)) gate(mixture, random);
   return mixture;
 }
@@ -49,7 +51,7 @@ function colour(spectrum: Float32Array, low: number, high: number, random: Rando
     const ripple = ripples.reduce((sum, { pace, depth, phase }) => sum + depth * Math.cos(pace * octave + phase), 0);
     const fall = Math.min(Math.max((high - hertz) / edgeHertz, 0), 1);
     const gain =
-      (fromDecibels(ripple + decibelsAnOctave * (octave - 9)) * fall * fall) /
+      (decibelsToGain(ripple + decibelsAnOctave * (octave - 9)) * fall * fall) /
       (1 + (low / hertz) ** 3) /
       spectrum.length;
     for (let i = start; i < start + blockValues; i++) spectrum[i] *= gain;
@@ -59,7 +61,7 @@ function colour(spectrum: Float32Array, low: number, high: number, random: Rando
 /** From a fast broadcast limiter to a slow automatic gain, which lifts the background in pauses. */
 function compress(mixture: Float32Array, random: Random): void {
   const block = 32;
-  const threshold = rms(mixture) * fromDecibels(random.uniform(-30, 0));
+  const threshold = rms(mixture) * decibelsToGain(random.uniform(-30, 0));
   const exponent = 1 / random.logUniform(2, 15) - 1;
   const attack = Math.exp(-block / (RATE * random.logUniform(0.001, 0.02)));
   const release = Math.exp(-block / (RATE * random.logUniform(0.015, 0.8)));
@@ -76,7 +78,7 @@ function compress(mixture: Float32Array, random: Random): void {
 
 /** Calls and edited podcasts fall to digital silence between words. */
 function gate(mixture: Float32Array, random: Random): void {
-  const threshold = rms(mixture) * fromDecibels(-random.uniform(22, 40));
+  const threshold = rms(mixture) * decibelsToGain(-random.uniform(22, 40));
   const holdFrames = 5 + random.below(25);
   let quietFrames = 0;
   for (let start = 0; start < mixture.length; start += FRAME) {
@@ -97,7 +99,7 @@ function saturate(mixture: Float32Array, random: Random): void {
 
 /** The noise of µ-law and ADPCM, which follows the sample's size. */
 function compand(mixture: Float32Array, random: Random): void {
-  const [white, share] = [whiteNoise(random), fromDecibels(-random.uniform(24, 40))];
+  const [white, share] = [whiteNoise(random), decibelsToGain(-random.uniform(24, 40))];
   for (let i = 0; i < mixture.length; i++) mixture[i] *= 1 + share * white[i];
 }
 
@@ -113,9 +115,9 @@ const SINE_WINDOW = Float32Array.from({ length: shortFrame.size }, (_, i) =>
 function degrade(mixture: Float32Array, highHertz: number, random: Random): void {
   const { size } = shortFrame;
   const bandValues = 16;
-  const noiseShare = fromDecibels(-random.uniform(8, 24));
+  const noiseShare = decibelsToGain(-random.uniform(8, 24));
   const holeShare = random.chance(0.5) ? random.uniform(0, 0.7) : 0;
-  const floor = random.chance(0.4) ? size * (rms(mixture) * fromDecibels(-random.uniform(25, 50))) ** 2 : 0;
+  const floor = random.chance(0.4) ? size * (rms(mixture) * decibelsToGain(-random.uniform(25, 50))) ** 2 : 0;
   const [input, frame, white] = [scratchCopy(mixture), new Float32Array(size), whiteNoise(random)];
   mixture.fill(0, size / 2);
   for (let start = 0; start + size <= mixture.length; start += size / 2) {

@@ -1,3 +1,4 @@
+import { decibelsToGain } from '../../../src/dsp/decibels.ts';
 import type { Random } from '../../../src/random.ts';
 import { scratch } from './scratch.ts';
 import { FRAME } from './timing.ts';
@@ -10,8 +11,6 @@ export interface Sound {
   /** Each frame's level in dB, where the loud parts are at 0. */
   levels: Int8Array;
 }
-
-export const fromDecibels = (decibels: number) => 10 ** (decibels / 20);
 
 export function percentile(levels: Float32Array | Int8Array, share: number): number {
   return levels.slice().sort()[Math.floor(share * (levels.length - 1))];
@@ -42,7 +41,7 @@ export function soundOf(audio: Float32Array): Sound {
   const loud = percentile(audible, 0.75);
   const levels = new Int8Array(new SharedArrayBuffer(frames));
   levels.set(decibels.map((level) => Math.round(Math.max(level - loud, -100))));
-  return { samples, gain: fromDecibels(-loud), levels };
+  return { samples, gain: decibelsToGain(-loud), levels };
 }
 
 /** `length` samples from `start` on, played `speed` times as fast (cubic interpolation), looping at the end. */

@@ -1,9 +1,10 @@
+import { decibelsToGain } from '../../../src/dsp/decibels.ts';
 import type { Random } from '../../../src/random.ts';
 import { wholeExample } from './fourier.ts';
 import type { Place } from './place.ts';
 import { scratch } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
-import { addInto, fromDecibels } from './sound.ts';
+import { addInto } from './sound.ts';
 import { EXAMPLE_SAMPLES, RATE } from './timing.ts';
 
 /** Where a source is: how strongly and how late it drives the room, and its nearest reflection. */
@@ -38,12 +39,12 @@ export class Stage {
   newPosition(): Position {
     const random = this.#random;
     if (!this.#reverberation) return AT_THE_MICROPHONE;
-    if (!this.#ownPositions) return { ...AT_THE_MICROPHONE, roomGain: fromDecibels(this.#roomDecibels) };
+    if (!this.#ownPositions) return { ...AT_THE_MICROPHONE, roomGain: decibelsToGain(this.#roomDecibels) };
     return {
-      roomGain: fromDecibels(this.#roomDecibels + random.normal(0, 3)),
+      roomGain: decibelsToGain(this.#roomDecibels + random.normal(0, 3)),
       roomDelay: random.below(0.01 * RATE),
       // A table top, or a neighbour's headset.
-      reflectionGain: fromDecibels(random.uniform(-22, -6)),
+      reflectionGain: decibelsToGain(random.uniform(-22, -6)),
       reflectionDelay: 8 + random.below(0.008 * RATE),
     };
   }

@@ -1,10 +1,11 @@
+import { decibelsToGain } from '../../../src/dsp/decibels.ts';
 import type { Random } from '../../../src/random.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { Span } from '../../../src/timeline/types.ts';
 import type { Character } from './cast.ts';
 import { type Equaliser, equalise, humEqualiser } from './equaliser.ts';
 import type { SimulationSettings } from './settings.ts';
-import { addInto, fade, fromDecibels, loudFrame, play, rms, type Sound } from './sound.ts';
+import { addInto, fade, loudFrame, play, rms, type Sound } from './sound.ts';
 import type { Position, Stage } from './stage.ts';
 import { STRETCH_MARGIN, stretch } from './stretch.ts';
 import { EXAMPLE_FRAMES, FRAME, toFrames, toSeconds } from './timing.ts';
@@ -170,7 +171,7 @@ export class Talker {
   }
 
   #sound(clip: Float32Array, frame: number, decibels: number): void {
-    const gain = fromDecibels(this.#decibels + decibels);
+    const gain = decibelsToGain(this.#decibels + decibels);
     this.#stage.add(equalise(clip, this.#equaliser), frame * FRAME, gain, this.#position);
   }
 
@@ -182,9 +183,9 @@ export class Talker {
 /** Spontaneous speech swells and trails off more than read speech does. */
 function wander(clip: Float32Array, random: Random, deviation: number): void {
   const stride = 50 * FRAME;
-  let gain = fromDecibels(random.normal(0, deviation));
+  let gain = decibelsToGain(random.normal(0, deviation));
   for (let start = 0; start < clip.length; start += stride) {
-    const slope = (fromDecibels(random.normal(0, deviation)) - gain) / stride;
+    const slope = (decibelsToGain(random.normal(0, deviation)) - gain) / stride;
     for (let i = start; i < Math.min(start + stride, clip.length); i++, gain += slope) clip[i] *= gain;
   }
 }
