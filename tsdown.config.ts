@@ -23,7 +23,7 @@ const COMMON_PATH = /src[\\/](corpus.detect-many|detectors.neural.method|formats
 export default defineConfig([
   {
     ...sharedBy('dist'),
-    entry: { ...LIBRARY, cli: 'src/cli/main.ts', worker: 'src/corpus/worker.ts' },
+    entry: { ...LIBRARY, cli: 'src/cli/main.ts', worker: 'src/worker.ts' },
     platform: 'node',
     target: 'node20',
     outputOptions: { codeSplitting: { groups: [{ name: 'common', test: COMMON_PATH }] } },

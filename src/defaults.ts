@@ -1,7 +1,4 @@
-// Choices and defaults of detection, apart from the code so that the command line can list them without loading it.
-import type { MethodName } from './detectors/methods.ts';
-
-export const DEFAULT_METHOD: MethodName = 'neural';
+// Choices and defaults, apart from the code so that the command line can list them without loading it.
 
 /** Seconds. Half of all real overlaps are shorter than 0.5 s, so both stay small. */
 export const DEFAULT_MIN_DURATION = 0.1;
@@ -14,3 +11,7 @@ export type ChannelMode = (typeof CHANNEL_MODES)[number];
 export const DEFAULT_PADDING = 0.1;
 export const DEFAULT_MIN_LENGTH = 0.5;
 export const DEFAULT_MAX_PAUSE = 1;
+
+/** For `report`. */
+export const DEFAULT_TITLE = 'Overlap report';
+export const DEFAULT_CLIP_MEGABYTES = 5;

@@ -1,4 +1,4 @@
-import { labelFrames } from '../../src/evaluation/metrics.ts';
+import { labelFrames } from '../../src/timeline/frames.ts';
 import type { Trial } from './figures.ts';
 
 export const CALIBRATION_BINS = 10;

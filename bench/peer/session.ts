@@ -1,6 +1,6 @@
 // pyannote segmentation-3.0 under ONNX Runtime, on one thread.
 import { createRequire } from 'node:module';
-import type { Frames } from '../../src/detectors/detector.ts';
+import type { Frames } from '../../src/timeline/frames.ts';
 
 export const PEER_RATE = 16000;
 export const WINDOW_SAMPLES = 10 * PEER_RATE;

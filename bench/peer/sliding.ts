@@ -1,5 +1,5 @@
 // The peer at its most accurate: a window every second, averaged.
-import type { Frames } from '../../src/detectors/detector.ts';
+import type { Frames } from '../../src/timeline/frames.ts';
 import { FRAME_SAMPLES, type ScoreWindows, WINDOW_SAMPLES } from './session.ts';
 
 const HOP_FRAMES = 59;

@@ -2,8 +2,8 @@
 import { type Command, Option } from 'commander';
 import type { CorpusOptions, RecordingOutcome } from '../corpus/detect-many.ts';
 import type { DetectionSettings } from '../corpus/task.ts';
-import { CHANNEL_MODES, DEFAULT_METHOD, DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } from '../defaults.ts';
-import { METHODS } from '../detectors/methods.ts';
+import { CHANNEL_MODES, DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } from '../defaults.ts';
+import { DEFAULT_METHOD, METHODS } from '../detectors/methods.ts';
 import { InputError } from '../errors.ts';
 import { reportFailure } from './failure.ts';
 import { parseCount, parseNames, parseSeconds, parseThreshold } from './parsers.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { DEFAULT_CLIP_MEGABYTES, DEFAULT_TITLE } from '../report/options.ts';
+import { DEFAULT_CLIP_MEGABYTES, DEFAULT_TITLE } from '../defaults.ts';
 import { addDetectionOptions } from './detection.ts';
 import { parseMegabytes } from './parsers.ts';
 import type { ReportFlags } from './report/run.ts';

@@ -16,7 +16,7 @@ export interface CoreOptions {
 }
 
 /**
- * Runs tasks on all cores and yields their outcomes in order. `work` must be exported from worker.ts as `name`, and
+ * Runs tasks on all cores and yields their outcomes in order. `work` must be exported from src/worker.ts as `name`, and
  * tasks and outcomes must be plain data. This thread works too, and hands out tasks whenever `work` awaits I/O.
  */
 export async function* mapOnCores<Task, Outcome>(

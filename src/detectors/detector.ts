@@ -1,17 +1,7 @@
-/** Consecutive frames from a detector. The arrays are equally long, and the caller may keep them. */
-export interface Frames {
-  /** Higher means overlap, whatever the input's level. */
-  overlap: Float32Array;
-  /** From 0 to 1; somebody speaks from 0.5 up. */
-  speech: Float32Array;
-  /** How active each of the detector's `speakers` is, in their order. */
-  activity?: Float32Array[];
-}
+import type { ThresholdPresets } from '../timeline/analysis.ts';
+import type { Frames } from '../timeline/frames.ts';
 
-export interface ThresholdPresets {
-  readonly precision: number;
-  readonly recall: number;
-}
+export type { Frames };
 
 /**
  * Turns mono samples into frame scores. Any chunking gives the same frames. Frame i covers [i · step, (i + 1) · step),

@@ -16,3 +16,5 @@ export const METHODS = {
 } satisfies Record<string, () => Promise<Method>>;
 
 export type MethodName = keyof typeof METHODS;
+
+export const DEFAULT_METHOD: MethodName = 'neural';

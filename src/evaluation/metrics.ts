@@ -1,5 +1,7 @@
 // Scores detected overlap against a reference. Seconds and counts add up across recordings, and are divided last.
-import { intersect, lengthOf, totalSeconds, union } from '../timeline/spans.ts';
+
+import { labelFrames } from '../timeline/frames.ts';
+import { intersect, lengthOf, totalSeconds } from '../timeline/spans.ts';
 import type { Span } from '../timeline/types.ts';
 import { averagePrecision, bestF1, equalErrorRate, type OperatingPoint, ScoreTally } from './ranking.ts';
 
@@ -146,12 +148,4 @@ export class Evaluation {
 
 function addInto<Key extends string>(sums: Record<Key, number>, more: Record<Key, number>): void {
   for (const key in sums) sums[key] += more[key];
-}
-
-/** 1 for each frame whose middle lies in one of the spans. */
-export function labelFrames(spans: readonly Span[], step: number, frameCount: number): Uint8Array {
-  const firstFrameFrom = (time: number) => Math.max(0, Math.ceil(time / step - 0.5 - 1e-6));
-  const labels = new Uint8Array(frameCount);
-  for (const { start, end } of union(spans)) labels.fill(1, firstFrameFrom(start), firstFrameFrom(end));
-  return labels;
 }

@@ -1,8 +1,8 @@
 import { readStoredFile } from '#platform';
 import type { StoredInput } from '../audio/platform/stored.ts';
-import { DEFAULT_METHOD } from '../defaults.ts';
+import { isCnmfMethod } from '../detectors/cnmf/enrolment.ts';
 import type { Detector } from '../detectors/detector.ts';
-import { METHODS, type MethodName } from '../detectors/methods.ts';
+import { DEFAULT_METHOD, METHODS, type MethodName } from '../detectors/methods.ts';
 import { UsageError } from '../errors.ts';
 
 /** The rate that the detectors work at, in Hz. A decoder that can deliver it saves the resampling. */
@@ -31,8 +31,8 @@ export async function loadMethod({ method = DEFAULT_METHOD, model, bases }: Meth
   if (!Object.hasOwn(METHODS, method)) {
     throw new UsageError(`unknown method "${method}"; choose from ${Object.keys(METHODS).join(', ')}`);
   }
-  if (model !== undefined && method !== DEFAULT_METHOD) throw new UsageError(`${method} takes no model`);
-  if (bases !== undefined && !method.startsWith('cnmf')) {
+  if (model !== undefined && method !== 'neural') throw new UsageError(`${method} takes no model`);
+  if (bases !== undefined && !isCnmfMethod(method)) {
     throw new UsageError(`${method} takes no bases; they are for cnmf-ratio and cnmf-variance`);
   }
   const isModelName = typeof model === 'string' && /^[\w-]+$/.test(model);

@@ -1,5 +1,6 @@
 import { Resampler } from '../audio/resampler.ts';
-import type { Detector, Frames } from '../detectors/detector.ts';
+import type { Detector } from '../detectors/detector.ts';
+import type { Frames } from '../timeline/frames.ts';
 import { joinFrames } from '../timeline/frames.ts';
 import { traitsOf } from './method.ts';
 

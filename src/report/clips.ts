@@ -2,10 +2,10 @@ import { readExcerpt } from '../audio/excerpt.ts';
 import { resample } from '../audio/resampler.ts';
 import type { AudioInput } from '../audio/types.ts';
 import { encodeWav } from '../audio/wav-writer.ts';
+import { DEFAULT_CLIP_MEGABYTES } from '../defaults.ts';
 import { InputError } from '../errors.ts';
 import type { OverlapResult, Span } from '../timeline/types.ts';
 import type { Moment } from './moments.ts';
-import { DEFAULT_CLIP_MEGABYTES } from './options.ts';
 
 const CLIP_RATE = 16000;
 const PEAK = 0.9;

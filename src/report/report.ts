@@ -1,7 +1,7 @@
+import { DEFAULT_TITLE } from '../defaults.ts';
 import { UsageError } from '../errors.ts';
 import type { FailedRecording, OverlapResult } from '../timeline/types.ts';
 import type { ClipOptions, Clips } from './clips.ts';
-import { DEFAULT_TITLE } from './options.ts';
 import type { Note, Study } from './study.ts';
 
 export interface ReportOptions {

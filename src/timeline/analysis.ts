@@ -1,4 +1,9 @@
-import type { Frames, ThresholdPresets } from '../detectors/detector.ts';
+import type { Frames } from './frames.ts';
+
+export interface ThresholdPresets {
+  readonly precision: number;
+  readonly recall: number;
+}
 
 /** Whose activity the frames hold: a detector's enrolled voices, or channels that may or must be one talker each. */
 export interface Talkers {

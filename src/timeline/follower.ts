@@ -1,5 +1,5 @@
-import type { Frames } from '../detectors/detector.ts';
 import type { FrameLayout } from './analysis.ts';
+import type { Frames } from './frames.ts';
 import { FrameQueue, type FrameRange, framesIn, spanOf } from './frames.ts';
 import { Segmenter, type SegmentRules } from './segmenter.ts';
 import { describeRuns } from './segments.ts';

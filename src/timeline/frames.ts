@@ -1,8 +1,17 @@
-import type { Frames } from '../detectors/detector.ts';
 import { concatenate } from '../dsp/arrays.ts';
 import { FloatQueue } from '../dsp/float-queue.ts';
-import { roundTime } from './spans.ts';
+import { roundTime, union } from './spans.ts';
 import type { Span } from './types.ts';
+
+/** Consecutive frames from a detector. The arrays are equally long, and the caller may keep them. */
+export interface Frames {
+  /** Higher means overlap, whatever the input's level. */
+  overlap: Float32Array;
+  /** From 0 to 1; somebody speaks from 0.5 up. */
+  speech: Float32Array;
+  /** How active each of the detector's `speakers` is, in their order. */
+  activity?: Float32Array[];
+}
 
 /** The speech or activity score from which somebody speaks. */
 export const SPEAKING = 0.5;
@@ -21,6 +30,14 @@ export const spanOf = ({ from, to }: FrameRange, step: number, duration: number)
   start: roundTime(from * step),
   end: roundTime(Math.min(to * step, duration)),
 });
+
+/** 1 for each frame whose middle lies in one of the spans. */
+export function labelFrames(spans: readonly Span[], step: number, frameCount: number): Uint8Array {
+  const firstFrameFrom = (time: number) => Math.max(0, Math.ceil(time / step - 0.5 - 1e-6));
+  const labels = new Uint8Array(frameCount);
+  for (const { start, end } of union(spans)) labels.fill(1, firstFrameFrom(start), firstFrameFrom(end));
+  return labels;
+}
 
 export function sliceFrames({ overlap, speech, activity }: Frames, from: number, to?: number): Frames {
   return {

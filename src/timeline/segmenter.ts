@@ -1,4 +1,4 @@
-import type { Frames } from '../detectors/detector.ts';
+import type { Frames } from './frames.ts';
 import { type FrameRange, framesIn, SPEAKING, spanOf } from './frames.ts';
 import type { Span } from './types.ts';
 

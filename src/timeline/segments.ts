@@ -1,7 +1,7 @@
 import { DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } from '../defaults.ts';
-import type { Frames, ThresholdPresets } from '../detectors/detector.ts';
 import { UsageError } from '../errors.ts';
-import type { FrameLayout } from './analysis.ts';
+import type { FrameLayout, ThresholdPresets } from './analysis.ts';
+import type { Frames } from './frames.ts';
 import { type FrameRange, spanOf } from './frames.ts';
 import type { SegmentRules } from './segmenter.ts';
 import { channelsIn, meanOver, voicesIn } from './speakers.ts';

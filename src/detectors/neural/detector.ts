@@ -1,5 +1,6 @@
 import { Workspace } from '../../kernels/workspace.ts';
-import type { Detector, Frames } from '../detector.ts';
+import type { Frames } from '../../timeline/frames.ts';
+import type { Detector } from '../detector.ts';
 import { FEATURE_LOOK_AHEAD, FEATURE_MEMORY, FeatureStream, HOP, SAMPLE_RATE } from './features.ts';
 import type { StoredModel } from './model.ts';
 import { Network } from './network.ts';

@@ -1,4 +1,4 @@
-import type { Frames } from '../detector.ts';
+import type { Frames } from '../../timeline/frames.ts';
 import { HOP } from './features.ts';
 import type { Logits } from './network.ts';
 import { CLASSES, FRAMES_PER_SCORE, type LayerShape, type ModelOf } from './shape.ts';

@@ -1,5 +1,7 @@
 // The detector behind all of the paper's methods: level, measure each frame, average over 2 s, calibrate.
-import type { Detector, Frames, Method } from '../detector.ts';
+
+import type { Frames } from '../../timeline/frames.ts';
+import type { Detector, Method } from '../detector.ts';
 import { type Calibration, calibratedScore, PRESETS, THRESHOLD } from './calibration.ts';
 import { type FrameRows, SAMPLE_RATE, STEP } from './frames.ts';
 import { type Means, WindowMeans } from './window-means.ts';

@@ -1,7 +1,6 @@
 import { resample } from '../../audio/resampler.ts';
 import { CNMF_METHODS, type Enrolment, isCnmfMethod } from '../../detectors/cnmf/enrolment.ts';
 import { cnmfFeature, SpeakerEnergies } from '../../detectors/cnmf/features.ts';
-import type { Frames } from '../../detectors/detector.ts';
 import { scoreWindows } from '../../detectors/windowed/detector.ts';
 import { SAMPLE_RATE } from '../../detectors/windowed/frames.ts';
 import { WindowMeans } from '../../detectors/windowed/window-means.ts';
@@ -10,6 +9,7 @@ import type { SpeakerFolder } from '../../io/speakers.ts';
 import { loadMethod } from '../../pipeline/method.ts';
 import { atSampleRate } from '../../pipeline/resampling-detector.ts';
 import { Random } from '../../random.ts';
+import type { Frames } from '../../timeline/frames.ts';
 import { joinFrames, SPEAKING } from '../../timeline/frames.ts';
 import type { FailedRecording } from '../../timeline/types.ts';
 import { CONTROL, type Contender, conditionsOf, type Design } from './design.ts';

@@ -1,11 +1,12 @@
 import type { StoredFile } from '../../../src/detectors/detector.ts';
 import { decodeModel, encodeModel, type Model } from '../../../src/detectors/neural/model.ts';
 import { InputError } from '../../../src/errors.ts';
-import { Evaluation, labelFrames, type Metrics, type Reference } from '../../../src/evaluation/metrics.ts';
+import { Evaluation, type Metrics, type Reference } from '../../../src/evaluation/metrics.ts';
 import { findInputs } from '../../../src/io/inputs.ts';
 import { LabelFinder, SCORED_TIME, turnLabels } from '../../../src/io/labels.ts';
 import { analyzeRecording } from '../../../src/pipeline/analyze.ts';
 import type { Analysis } from '../../../src/timeline/analysis.ts';
+import { labelFrames } from '../../../src/timeline/frames.ts';
 import { summarize } from '../../../src/timeline/summarize.ts';
 import { overlapOfTurns } from '../../../src/timeline/turns.ts';
 import { fitLogistic, logit } from './logistic.ts';

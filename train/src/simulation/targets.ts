@@ -1,5 +1,5 @@
 import { CLASSES } from '../../../src/detectors/neural/shape.ts';
-import { labelFrames } from '../../../src/evaluation/metrics.ts';
+import { labelFrames } from '../../../src/timeline/frames.ts';
 import { union, widen } from '../../../src/timeline/spans.ts';
 import type { SimulationSettings } from './settings.ts';
 import { EXAMPLE_LABELS, LABEL_STEP } from './timing.ts';

@@ -1,5 +1,5 @@
 import { computed, effect, signal } from '@preact/signals';
-import { DEFAULT_METHOD } from '../../../src/defaults.ts';
+import { DEFAULT_METHOD } from '../../../src/detectors/methods.ts';
 import { FrameQueue } from '../../../src/timeline/frames.ts';
 import { summarize } from '../../../src/timeline/summarize.ts';
 import captureUrl from '../worker/capture.ts?worker&url';

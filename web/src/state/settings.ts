@@ -1,7 +1,8 @@
 import { batch, computed, effect, signal } from '@preact/signals';
-import { type ChannelMode, DEFAULT_METHOD } from '../../../src/defaults.ts';
+import type { ChannelMode } from '../../../src/defaults.ts';
 import { isCnmfMethod } from '../../../src/detectors/cnmf/enrolment.ts';
 import type { MethodName } from '../../../src/detectors/methods.ts';
+import { DEFAULT_METHOD } from '../../../src/detectors/methods.ts';
 import type { ImageKind } from '../../../src/plot/time-frequency.ts';
 import type { Detection } from '../worker/hear.ts';
 
