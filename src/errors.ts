@@ -16,3 +16,5 @@ export class InputError extends Error {
 export class UsageError extends Error {
   override readonly name = 'UsageError';
 }
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,4 +1,4 @@
-import { UsageError } from '../errors.ts';
+import { messageOf, UsageError } from '../errors.ts';
 
 export const EXIT_FAILED_INPUT = 1;
 export const EXIT_WRONG_USAGE = 2;
@@ -11,6 +11,6 @@ export function warn(message: string): void {
 
 /** Prints an error's line and sets the exit status. The command carries on. */
 export function reportFailure(error: unknown): void {
-  warn(error instanceof Error ? error.message : String(error));
+  warn(messageOf(error));
   process.exitCode = error instanceof UsageError ? EXIT_WRONG_USAGE : EXIT_FAILED_INPUT;
 }

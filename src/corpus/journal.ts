@@ -13,6 +13,7 @@ import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { InputError } from '../errors.ts';
 import { withFile } from '../io/system-errors.ts';
+import { parseJson } from '../json.ts';
 import type { OverlapResult } from '../timeline/types.ts';
 
 const HEADER = 'overtalk journal 1';
@@ -75,21 +76,12 @@ export class Journal {
     for await (const line of createInterface({ input: createReadStream(this.#path, 'latin1') })) {
       if (position === 0 && line !== HEADER) throw new InputError(this.#path, 'not a journal; move it out of the way');
       const tab = line.indexOf('\t');
-      if (position + line.length >= size || (position > 0 && !isJson(line.slice(tab + 1)))) break;
+      if (position + line.length >= size || (position > 0 && parseJson(line.slice(tab + 1)) === undefined)) break;
       if (tab > 0)
         this.#places.set(line.slice(0, tab), { position: position + tab + 1, length: line.length - tab - 1 });
       position += line.length + 1;
     }
     ftruncateSync(this.#descriptor, position);
     this.#isEmpty = position === 0;
-  }
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
   }
 }

@@ -1,4 +1,5 @@
 import { Workspace } from '../kernels/workspace.ts';
+import { splitRows } from './arrays.ts';
 import { gammatoneBandwidth, LANES, logSpaced, reserveGammatones } from './gammatone.ts';
 import { HopBuffer } from './hops.ts';
 
@@ -65,8 +66,7 @@ export class Pyknogram {
         pyknogram(filters, this.#trackers[group], this.#input, hops, HOP_LENGTH, this.#scratch, cells, CHANNELS * 4);
       });
       const cells = this.#workspace.floats(this.#cells, hops * CHANNELS).slice();
-      for (let hop = this.#rowsToSkip; hop < hops; hop++)
-        rows.push(cells.subarray(hop * CHANNELS, (hop + 1) * CHANNELS));
+      rows.push(...splitRows(cells, CHANNELS).slice(this.#rowsToSkip));
       this.#rowsToSkip = 0;
     }
     return rows;

@@ -1,6 +1,7 @@
 // Reads the JSON that `detect` wrote, in this release or an earlier one.
 import * as z from 'zod/mini';
 import { InputError } from '../errors.ts';
+import { parseJson } from '../json.ts';
 import type { FailedRecording, OverlapResult } from '../timeline/types.ts';
 
 const VERSION = 1;
@@ -46,14 +47,6 @@ export function readResults(text: string, file = 'JSON'): (OverlapResult | Faile
     if (value === undefined) throw new InputError(file, `line ${index + 1}: expected one whole JSON result a line`);
     return [check(value, file, `line ${index + 1}`)];
   });
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function check(value: unknown, file: string, place: string): OverlapResult | FailedRecording {

@@ -1,4 +1,6 @@
 // Names the people in an overlap, in the order in which they began.
+
+import { mean } from '../dsp/arrays.ts';
 import { type FrameRange, framesIn, SPEAKING } from './frames.ts';
 import { lengthOf, spansNear, union } from './spans.ts';
 import { spansBySpeaker } from './turns.ts';
@@ -13,11 +15,8 @@ const REACH_SECONDS = 5;
 /** The part of an overlap that a third voice must take up to be named. */
 const THIRD_VOICE_SHARE = 0.25;
 
-export function meanOver(track: Float32Array, { from, to }: FrameRange): number {
-  let sum = 0;
-  for (let frame = from; frame < to; frame++) sum += track[frame];
-  return to > from ? sum / (to - from) : 0;
-}
+export const meanOver = (track: Float32Array, { from, to }: FrameRange): number =>
+  to > from ? mean(track.subarray(from, to)) : 0;
 
 /** The two most active of a detector's enrolled voices. The one that was more active just before comes first. */
 export function voicesIn(run: FrameRange, activity: readonly Float32Array[], step: number): number[] {

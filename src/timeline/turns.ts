@@ -1,14 +1,10 @@
+import { groupByKey } from '../groups.ts';
 import { coveredBy, union } from './spans.ts';
 import type { Span, Turn } from './types.ts';
 
 /** When each person speaks, in order of first mention. */
 export function spansBySpeaker(turns: readonly Turn[]): Map<string, Span[]> {
-  const tracks = new Map<string, Span[]>();
-  for (const turn of turns) {
-    const track = tracks.get(turn.speaker);
-    if (track) track.push(turn);
-    else tracks.set(turn.speaker, [turn]);
-  }
+  const tracks = groupByKey(turns.map((turn) => [turn.speaker, turn]));
   return new Map([...tracks].map(([speaker, spans]) => [speaker, union(spans)]));
 }
 

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { concatenate } from '../../src/dsp/arrays.ts';
+import { sigmoid } from '../../src/dsp/logistic.ts';
 import { Random } from '../../src/random.ts';
 import { coveredBy } from '../../src/timeline/spans.ts';
-import { fitLogistic, sigmoid } from '../../train/src/calibration/logistic.ts';
+import { fitLogistic } from '../../train/src/calibration/logistic.ts';
 import { SIMULATION } from '../../train/src/simulation/settings.ts';
 import { play, rms, soundOf } from '../../train/src/simulation/sound.ts';
 import { STRETCH_MARGIN, stretch } from '../../train/src/simulation/stretch.ts';

@@ -2,6 +2,7 @@
 // W, B and G as little-endian 32-bit floats, and the snippets as bytes.
 import * as z from 'zod/mini';
 import { InputError } from '../../errors.ts';
+import { parseJson } from '../../json.ts';
 import type { StoredFile } from '../detector.ts';
 import { CNMF_METHODS, type Enrolment, type Voice } from './enrolment.ts';
 import { MAX_SNIPPETS, SNIPPET_BYTES } from './snippets.ts';
@@ -50,7 +51,8 @@ export async function decodeBases({ name, bytes }: StoredFile): Promise<Enrolmen
   const line = new TextDecoder().decode(content.subarray(0, offset));
   if (!line.startsWith(HEADER_START)) throw foreign;
 
-  const json = await new Response(line).json().catch(() => Promise.reject(damaged));
+  const json = parseJson(line) as { version: unknown; bins: unknown } | undefined;
+  if (!json) throw damaged;
   if (json.version !== VERSION) {
     throw new InputError(
       name,

@@ -1,5 +1,6 @@
 // The network's description, and its file. docs/weights.md gives the layout.
 import { InputError } from '../../errors.ts';
+import { parseJson } from '../../json.ts';
 import type { StoredFile } from '../detector.ts';
 import { findFault, kernelSize, type LayerShape, type ModelOf } from './shape.ts';
 
@@ -69,9 +70,11 @@ export function readStoredModel({ name, bytes }: StoredFile): StoredModel {
   if (version !== VERSION) {
     throw new InputError(name, `the weights are in format version ${version}, and this Overtalk reads ${VERSION}`);
   }
-  const header = parseHeader(new Uint8Array(buffer, take(headerBytes), headerBytes));
-  const fault = header ? findFault(header) : 'its header is not JSON';
-  if (!header || fault) throw damaged(fault as string);
+  const text = new TextDecoder().decode(new Uint8Array(buffer, take(headerBytes), headerBytes));
+  const header = parseJson(text) as ModelOf<LayerShape> | undefined;
+  if (!header) throw damaged('its header is not JSON');
+  const fault = findFault(header);
+  if (fault) throw damaged(fault);
 
   const layers = header.layers.map((shape, index) => {
     const count = shape.outChannels * kernelSize(shape);
@@ -84,14 +87,6 @@ export function readStoredModel({ name, bytes }: StoredFile): StoredModel {
   });
   if (offset < bytes.length) throw damaged('it goes on after its last layer');
   return { ...header, layers };
-}
-
-function parseHeader(bytes: Uint8Array): ModelOf<LayerShape> | undefined {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes));
-  } catch {
-    return undefined;
-  }
 }
 
 function findWeightFault(layer: Layer, index: number): string | undefined {

@@ -1,3 +1,4 @@
+import { logit, sigmoid } from '../../dsp/logistic.ts';
 import type { Frames } from '../../timeline/frames.ts';
 import { HOP } from './features.ts';
 import type { Logits } from './network.ts';
@@ -76,7 +77,7 @@ export class Scores {
     const { slope, offset } = this.#model.calibration;
     for (let i = 0; i < count; i++) {
       const several = centredMean(this.#several, this.#given + i, this.#radius);
-      frames.overlap[i] = 1 / (1 + Math.exp(slope * Math.log(Math.max(0, 1 - several) / several) - offset));
+      frames.overlap[i] = sigmoid(slope * logit(Math.min(1, several)) + offset);
       frames.speech[i] = centredMean(this.#anybody, this.#given + i, this.#radius);
     }
     this.#given = Math.min(end, this.#radius);

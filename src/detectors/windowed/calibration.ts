@@ -1,4 +1,5 @@
 import { mean } from '../../dsp/arrays.ts';
+import { sigmoid } from '../../dsp/logistic.ts';
 
 /** Places a feature on the scale that the methods share: from 0 to 1, with overlap from 0.5 up. */
 export interface Calibration {
@@ -13,13 +14,12 @@ export const THRESHOLD = 0.5;
 /** A normal variable lies this many deviations above its mean one time in 100, in 10 and in 3. */
 const [ONE_IN_100, ONE_IN_10, ONE_IN_3] = [2.3263, 1.2816, 0.4307];
 
-const logistic = (x: number): number => 1 / (1 + Math.exp(-x));
-const thresholdAt = (deviations: number): number => Number(logistic(deviations - ONE_IN_10).toFixed(2));
+const thresholdAt = (deviations: number): number => Number(sigmoid(deviations - ONE_IN_10).toFixed(2));
 
 export const PRESETS = { precision: thresholdAt(ONE_IN_100), recall: thresholdAt(ONE_IN_3) };
 
 export function calibratedScore(feature: number, { centre, spread }: Calibration): number {
-  return logistic((feature - centre) / spread);
+  return sigmoid((feature - centre) / spread);
 }
 
 /**

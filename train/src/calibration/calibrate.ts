@@ -1,5 +1,6 @@
 import type { StoredFile } from '../../../src/detectors/detector.ts';
 import { decodeModel, encodeModel, type Model } from '../../../src/detectors/neural/model.ts';
+import { logit } from '../../../src/dsp/logistic.ts';
 import { InputError } from '../../../src/errors.ts';
 import { Evaluation, type Metrics, type Reference } from '../../../src/evaluation/metrics.ts';
 import { findInputs } from '../../../src/io/inputs.ts';
@@ -9,7 +10,7 @@ import type { Analysis } from '../../../src/timeline/analysis.ts';
 import { labelFrames } from '../../../src/timeline/frames.ts';
 import { summarize } from '../../../src/timeline/summarize.ts';
 import { overlapOfTurns } from '../../../src/timeline/turns.ts';
-import { fitLogistic, logit } from './logistic.ts';
+import { fitLogistic } from './logistic.ts';
 
 /** The presets are the thresholds at which precision, and recall, come nearest to these. */
 const WANTED = { precision: 0.88, recall: 0.8 };

@@ -1,7 +1,6 @@
-const NEWTON_STEPS = 30;
+import { sigmoid } from '../../../src/dsp/logistic.ts';
 
-export const logit = (probability: number) => Math.log(probability / (1 - probability));
-export const sigmoid = (value: number) => 1 / (1 + Math.exp(-value));
+const NEWTON_STEPS = 30;
 
 /** The line for which sigmoid(slope · input + offset) predicts the labels best (Platt scaling), by Newton's method. */
 export function fitLogistic(inputs: readonly number[], labels: readonly number[]): { slope: number; offset: number } {

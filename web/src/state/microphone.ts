@@ -1,12 +1,13 @@
 import { computed, effect, signal } from '@preact/signals';
 import { DEFAULT_METHOD } from '../../../src/detectors/methods.ts';
+import { messageOf } from '../../../src/errors.ts';
 import { FrameQueue } from '../../../src/timeline/frames.ts';
 import { summarize } from '../../../src/timeline/summarize.ts';
 import captureUrl from '../worker/capture.ts?worker&url';
 import { Engine } from '../worker/engine.ts';
 import type { Detection, Hearing } from '../worker/hear.ts';
 import { PeakMeter } from '../worker/peaks.ts';
-import { messageOf, tell } from './messages.ts';
+import { tell } from './messages.ts';
 import { detection, threshold } from './settings.ts';
 
 /** A browser's voice processing suppresses the second talker, who is the one to be found. */

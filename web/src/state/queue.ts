@@ -1,9 +1,9 @@
 // Takes recordings through the detector, a few at a time.
 import { batch, effect, untracked } from '@preact/signals';
 import { proxy } from 'comlink';
+import { messageOf } from '../../../src/errors.ts';
 import { Engine } from '../worker/engine.ts';
 import type { Detection, Hearing } from '../worker/hear.ts';
-import { messageOf } from './messages.ts';
 import { Recording, recordings, type Status, selected } from './recordings.ts';
 import { detection } from './settings.ts';
 

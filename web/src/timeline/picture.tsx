@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'preact/hooks';
+import { messageOf } from '../../../src/errors.ts';
 import type { ImageKind } from '../../../src/plot/time-frequency.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { Span } from '../../../src/timeline/types.ts';
-import { messageOf } from '../state/messages.ts';
 import { Engine } from '../worker/engine.ts';
 import { Canvas, type Surface } from './canvas.tsx';
 import { shareAlong } from './drawing.ts';
