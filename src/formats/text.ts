@@ -1,7 +1,7 @@
 // The summary for a person at a terminal.
-import { lengthOf } from '../timeline/spans.ts';
+import { lengthOf, secondsByPart } from '../timeline/spans.ts';
 import { shareOf, type Totals } from '../timeline/statistics.ts';
-import type { OverlapResult, OverlapSegment, Span, TalkOver } from '../timeline/types.ts';
+import type { OverlapResult, OverlapSegment, TalkOver } from '../timeline/types.ts';
 import type { OutputFormat } from './format.ts';
 import { printable } from './names.ts';
 import { formatClock, formatCount, formatPercent } from './numbers.ts';
@@ -70,24 +70,13 @@ function headline({ file, segments, overlapShare, overlapSeconds, speechSeconds,
 
 /** A dot is silence and a low line is speech. A bar rises with the share of its time that is overlapped. */
 function timeline({ duration, segments, speech }: OverlapResult): string {
-  const spoken = coverage(speech, duration);
-  const cells = coverage(segments, duration).map((share, cell) => {
+  const spoken = secondsByPart(speech, duration, TIMELINE_CELLS);
+  const cells = secondsByPart(segments, duration, TIMELINE_CELLS).map((seconds, cell) => {
+    const share = (seconds * TIMELINE_CELLS) / duration;
     if (share > 0) return BARS[Math.min(BARS.length - 1, Math.floor(share * BARS.length))];
     return spoken[cell] > 0 ? '▁' : '·';
   });
   return `0:00 ${cells.join('')} ${formatClock(duration, 0)}`;
-}
-
-/** The share of each cell of the timeline that the spans cover. */
-function coverage(spans: readonly Span[], duration: number): number[] {
-  const shares = new Array<number>(TIMELINE_CELLS).fill(0);
-  for (const span of spans) {
-    const [start, end] = [span.start, span.end].map((time) => (time / duration) * TIMELINE_CELLS);
-    for (let cell = Math.floor(start); cell < Math.min(end, TIMELINE_CELLS); cell++) {
-      shares[cell] += Math.min(end, cell + 1) - Math.max(start, cell);
-    }
-  }
-  return shares;
 }
 
 function regionTable(regions: readonly Region[], showKind: boolean): string[] {

@@ -4,10 +4,10 @@ import { scaleLinear, scaleLog } from 'd3-scale';
 import { encode } from 'fast-png';
 import type { ComponentChildren } from 'preact';
 import { MUTED, type Tick, XAxis, YAxis } from '../charts/axes.tsx';
+import { clockTicks } from '../charts/clock-ticks.ts';
 import { OVERLAP_COLOUR, seriesColour } from '../charts/colours.ts';
 import { Chart, renderMarkup } from '../charts/svg.tsx';
 import { baseName } from '../formats/names.ts';
-import { formatClock } from '../formats/numbers.ts';
 import type { Span } from '../timeline/types.ts';
 import type { Columns } from './columns.ts';
 import type { Picture } from './picture.ts';
@@ -21,8 +21,6 @@ const PANELS = {
   score: { top: 666, height: 100 },
 };
 const FREQUENCY_TICKS = { spectrogram: [0, 1000, 2000, 3000, 4000], pyknogram: [100, 200, 500, 1000, 2000] };
-/** Seconds between ticks that a clock shows well. */
-const TIME_STEPS = [0.001, 0.01, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
 const MAX_TIME_TICKS = 12;
 
 /** An SVG file. */
@@ -49,16 +47,8 @@ const tenth = (pixels: number): number => Math.round(10 * pixels) / 10;
 /** The pixels across that `seconds` of the picture take. */
 const widthOf = (seconds: number, { start, end }: Span): number => tenth((PANEL_WIDTH * seconds) / (end - start));
 
-function timeTicks(shown: Span): Tick[] {
-  const least = (shown.end - shown.start) / MAX_TIME_TICKS;
-  const step = TIME_STEPS.find((seconds) => seconds >= least) ?? 3600 * Math.ceil(least / 3600);
-  const decimals = Math.max(0, Math.ceil(-Math.log10(step)));
-  const first = Math.ceil(shown.start / step);
-  return Array.from({ length: Math.floor(shown.end / step) - first + 1 }, (_, index) => {
-    const time = (first + index) * step;
-    return { at: widthOf(time - shown.start, shown), label: formatClock(time, decimals) };
-  });
-}
+const timeTicks = (shown: Span): Tick[] =>
+  clockTicks(shown, MAX_TIME_TICKS).map(({ time, label }) => ({ at: widthOf(time - shown.start, shown), label }));
 
 /** Its children are placed from its own corner, and cut off at its edges. */
 function Panel(props: { name: keyof typeof PANELS; label: string; ticks: Tick[]; children: ComponentChildren }) {

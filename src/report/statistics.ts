@@ -1,10 +1,10 @@
 import { max, quantileSorted, range, sum } from 'd3-array';
 import type { ConfidenceInterval } from '../evaluation/bootstrap.ts';
-import { lengthOf } from '../timeline/spans.ts';
-import type { OverlapResult, Span } from '../timeline/types.ts';
+import { lengthOf, secondsByPart } from '../timeline/spans.ts';
+import type { OverlapResult } from '../timeline/types.ts';
 import { type Amounts, intervalAround, pooledShare, shareMargin } from './interval.ts';
 
-export const COURSE_PARTS = 40;
+const COURSE_PARTS = 40;
 const LENGTH_QUANTILES = [0.1, 0.25, 0.5, 0.75, 0.9];
 /** A part should be much longer than an overlap, or neighbours would not be independent. */
 const MIN_PART_SECONDS = 10;
@@ -76,15 +76,4 @@ function partsOf({ duration, speech, speechSeconds, segments }: OverlapResult, c
     speechSeconds: Math.max(overlapSeconds, speech.length > 0 ? spoken[part] : speechSeconds / count),
     overlapSeconds,
   }));
-}
-
-function secondsByPart(spans: readonly Span[], duration: number, count: number): number[] {
-  const seconds = new Array<number>(count).fill(0);
-  const length = duration / count;
-  for (const { start, end } of spans) {
-    for (let part = Math.floor(start / length); part < count && part * length < end; part++) {
-      seconds[part] += Math.max(0, Math.min(end, (part + 1) * length) - Math.max(start, part * length));
-    }
-  }
-  return seconds;
 }

@@ -74,3 +74,15 @@ function firstEndingAfter(spans: readonly Span[], time: number): number {
   }
   return low;
 }
+
+/** The seconds that the spans cover in each of `count` equal parts of a recording. */
+export function secondsByPart(spans: readonly Span[], duration: number, count: number): number[] {
+  const seconds = new Array<number>(count).fill(0);
+  const length = duration / count;
+  for (const { start, end } of spans) {
+    for (let part = Math.floor(start / length); part < count && part * length < end; part++) {
+      seconds[part] += Math.max(0, Math.min(end, (part + 1) * length) - Math.max(start, part * length));
+    }
+  }
+  return seconds;
+}

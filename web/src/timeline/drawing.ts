@@ -1,6 +1,6 @@
 // The lanes of a timeline, each for the stretch of time in `view`.
 import { max } from 'd3-array';
-import { lengthOf } from '../../../src/timeline/spans.ts';
+import { lengthOf, secondsByPart } from '../../../src/timeline/spans.ts';
 import type { Span } from '../../../src/timeline/types.ts';
 import type { Peaks } from '../worker/peaks.ts';
 import type { Surface } from './canvas.tsx';
@@ -90,16 +90,16 @@ export function drawScores(
 }
 
 /** Overlaps that are narrower than a pixel add up in it, so that a long recording shows where they are dense. */
-export function drawDensity({ context, width, height, colour }: Surface, view: Span, segments: readonly Span[]): void {
-  const cover = new Float32Array(width);
-  for (const { start, end } of segments) {
-    const [left, right] = [start, end].map((time) => width * shareAlong(view, time));
-    for (let x = Math.floor(left); x < right; x++) cover[x] += Math.min(right, x + 1) - Math.max(left, x);
-  }
+export function drawDensity(
+  { context, width, height, colour }: Surface,
+  duration: number,
+  segments: readonly Span[],
+): void {
+  const cover = secondsByPart(segments, duration, width);
   const densest = Math.max(...cover);
   context.fillStyle = colour('overlap');
-  for (const [x, share] of cover.entries()) {
-    context.globalAlpha = share > 0 ? Math.sqrt(share / densest) : 0;
+  for (const [x, seconds] of cover.entries()) {
+    context.globalAlpha = seconds > 0 ? Math.sqrt(seconds / densest) : 0;
     context.fillRect(x, 0, 1, height);
   }
 }

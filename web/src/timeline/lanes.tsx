@@ -1,12 +1,11 @@
 import type { ComponentChildren } from 'preact';
-import { formatClock } from '../../../src/formats/numbers.ts';
+import { clockTicks } from '../../../src/charts/clock-ticks.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { OverlapResult, Span } from '../../../src/timeline/types.ts';
 import type { Hearing } from '../worker/hear.ts';
 import { Canvas } from './canvas.tsx';
 import { drawScores, drawWaveform, shareAlong } from './drawing.ts';
 
-const TICK_SECONDS = [0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14400];
 const MAX_TICKS = 7;
 
 /** The style that lays an element over a stretch of a view. */
@@ -41,16 +40,13 @@ export function SignalLanes({ view, hearing, result }: { view: Span; hearing: He
 }
 
 export function TimeAxis({ view }: { view: Span }) {
-  const step = TICK_SECONDS.find((seconds) => lengthOf(view) / seconds <= MAX_TICKS) ?? lengthOf(view) / MAX_TICKS;
-  const first = Math.max(0, Math.ceil(view.start / step));
-  const times = Array.from({ length: MAX_TICKS }, (_, index) => (first + index) * step);
   return (
     <div class="axis" aria-hidden="true">
-      {times
-        .filter((time) => shareAlong(view, time) < 0.92)
-        .map((time) => (
+      {clockTicks(view, MAX_TICKS)
+        .filter(({ time }) => shareAlong(view, time) < 0.92)
+        .map(({ time, label }) => (
           <span key={time} style={{ left: `${100 * shareAlong(view, time)}%` }}>
-            {formatClock(time, step < 1 ? 1 : 0)}
+            {label}
           </span>
         ))}
     </div>

@@ -89,7 +89,7 @@ function Overview({ result: { duration, segments } }: { result: OverlapResult })
       }}
       onPointerMove={(event) => event.buttons === 1 && follow(event)}
     >
-      <Canvas draw={(surface) => drawDensity(surface, whole, segments)} />
+      <Canvas draw={(surface) => drawDensity(surface, whole.end, segments)} />
       <div class="frame" style={placeOver(whole, view.value)} />
     </div>
   );
