@@ -10,10 +10,9 @@ import { summarize } from '../timeline/summarize.ts';
 import type { FailedRecording, OverlapResult, Turn } from '../timeline/types.ts';
 import { mapOnCores } from './cores.ts';
 import { joinPieces, type Piece, planPieces, SHORTEST_PIECE } from './pieces.ts';
+import { createProgress, watchProgress } from './progress.ts';
 import { type DetectionOutcome, type DetectionSettings, type DetectionTask, methodOf, runDetection } from './task.ts';
 
-const PROGRESS_UNITS = 2 ** 30;
-const PROGRESS_MILLISECONDS = 200;
 /** A file with more than this part of one core's work would leave other cores idle at the end. */
 const LARGE_SHARE = 0.25;
 /** The least that speech takes up, at 8 kbit/s. */
@@ -40,7 +39,7 @@ export async function* detectMany(
   settings: DetectionSettings = {},
   { jobs = availableParallelism(), diarizationOf, onProgress, onResult }: CorpusOptions = {},
 ): AsyncGenerator<RecordingOutcome> {
-  const run = { id: runs++, settings, progress: new Int32Array(new SharedArrayBuffer(4)) };
+  const run = { id: runs++, settings, progress: createProgress() };
   const tasks = await planTasks(paths, run, jobs, diarizationOf);
   const onOutcome = (outcome: DetectionOutcome) => 'segments' in outcome && onResult?.(outcome);
   const isLong = tasks.some(({ piece }) => piece);
@@ -49,7 +48,7 @@ export async function* detectMany(
     { name: 'runDetection', work: runDetection, onOutcome },
     { jobs, eager: isLong, longTasks: isLong },
   );
-  const timer = setInterval(() => onProgress?.(run.progress[0] / PROGRESS_UNITS), PROGRESS_MILLISECONDS);
+  const stopWatching = watchProgress(run.progress, (fraction) => onProgress?.(fraction));
   try {
     let index = 0;
     const pieces: DetectionOutcome[] = [];
@@ -68,7 +67,7 @@ export async function* detectMany(
       yield whole;
     }
   } finally {
-    clearInterval(timer);
+    stopWatching();
   }
 }
 
@@ -89,8 +88,7 @@ async function planTasks(
     const share = sizes[index] / total;
     const mayBeLong = sizes[index] >= 2 * SHORTEST_PIECE.lossy.seconds * MIN_BYTES_A_SECOND;
     const pieces = mayBeLong && share * jobs > LARGE_SHARE ? await piecesOf(path, jobs, method, run.settings) : [];
-    const weight = (PROGRESS_UNITS * share) / Math.max(1, pieces.length);
-    const task = { path, run, weight, diarization: diarizationOf?.(path) };
+    const task = { path, run, share: share / Math.max(1, pieces.length), diarization: diarizationOf?.(path) };
     tasks.push(...(pieces.length > 0 ? pieces.map((piece) => ({ ...task, piece })) : [task]));
   }
   return tasks;

@@ -1,13 +1,15 @@
 import { openAudio } from '../audio/open.ts';
 import type { OpenOptions } from '../audio/types.ts';
-import { InputError, UsageError } from '../errors.ts';
+import { UsageError } from '../errors.ts';
 import { analyzeStream, type Progress } from '../pipeline/analyze.ts';
 import type { ChannelOptions } from '../pipeline/channels/choose.ts';
 import { type LoadedMethod, loadMethod, type MethodOptions, PREFERRED_RATE } from '../pipeline/method.ts';
 import type { Analysis } from '../timeline/analysis.ts';
 import { type SummaryOptions, summarize } from '../timeline/summarize.ts';
 import type { FailedRecording, OverlapResult, Turn } from '../timeline/types.ts';
+import { failureOf } from './failure.ts';
 import { cropToPiece, type Piece } from './pieces.ts';
+import { progressReporter, type SharedProgress } from './progress.ts';
 
 /** Options that can be posted to another thread. */
 export type DetectionSettings = MethodOptions &
@@ -21,9 +23,9 @@ export interface DetectionTask {
   readonly piece?: Piece;
   readonly diarization?: readonly Turn[];
   /** Shared by the tasks of one run. */
-  readonly run: { readonly id: number; readonly settings: DetectionSettings; readonly progress: Int32Array };
-  /** What this task adds to `progress[0]`. */
-  readonly weight: number;
+  readonly run: { readonly id: number; readonly settings: DetectionSettings; readonly progress: SharedProgress };
+  /** This task's part of the run's work. */
+  readonly share: number;
 }
 
 /** A piece gives frame scores, since segments may cross its ends. */
@@ -37,20 +39,9 @@ export function methodOf({ id, settings }: DetectionTask['run']): Promise<Loaded
   return current.method;
 }
 
-export async function runDetection({
-  path,
-  piece,
-  diarization,
-  run,
-  weight,
-}: DetectionTask): Promise<DetectionOutcome> {
+export async function runDetection({ path, piece, diarization, run, share }: DetectionTask): Promise<DetectionOutcome> {
   const method = await methodOf(run);
-  let counted = 0;
-  const advanceTo = (fraction: number) => {
-    const step = Math.floor(weight * Math.min(1, fraction)) - counted;
-    Atomics.add(run.progress, 0, step);
-    counted += step;
-  };
+  const advanceTo = progressReporter(run.progress, share);
   const onProgress = ({ seconds, duration }: Progress) => advanceTo(duration ? seconds / duration : 0);
   try {
     const audio = await openAudio(path, { ...piece?.heard, raw: run.settings.raw, preferredRate: PREFERRED_RATE });
@@ -63,8 +54,3 @@ export async function runDetection({
     advanceTo(1);
   }
 }
-
-export const failureOf = (file: string, error: unknown): FailedRecording => ({
-  file,
-  error: error instanceof InputError ? error.reason : String(error),
-});

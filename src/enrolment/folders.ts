@@ -1,13 +1,13 @@
 import { mapOnCores } from '../corpus/cores.ts';
+import { createProgress, watchProgress } from '../corpus/progress.ts';
 import { completeEnrolment } from '../detectors/cnmf/calibrate.ts';
 import type { Enrolment } from '../detectors/cnmf/enrolment.ts';
 import { newVoice } from '../detectors/cnmf/learner.ts';
 import type { SpeakerFolder } from '../io/speakers.ts';
 import type { FailedRecording } from '../timeline/types.ts';
 import { checkSpeakerCount } from './settings.ts';
-import { learnVoice, TICKS_A_RECORDING } from './task.ts';
+import { learnVoice } from './task.ts';
 
-const PROGRESS_MILLISECONDS = 100;
 /** About the share of the work that comes before calibration. */
 const LEARNING_SHARE = 0.85;
 
@@ -29,13 +29,13 @@ export async function enrollFolders(
   const { settings } = start;
   const voices = new Map(start.voices.map((voice) => [voice.name, voice]));
   checkSpeakerCount([...voices.keys(), ...speakers.map(({ name }) => name)]);
-  const progress = new Int32Array(new SharedArrayBuffer(4));
+  const progress = createProgress();
+  const share = LEARNING_SHARE / speakers.reduce((count, { recordings }) => count + recordings.length, 0);
   const tasks = speakers.map(({ name, recordings }) => {
-    return { voice: voices.get(name) ?? newVoice(name, settings), recordings, settings, maxSeconds, progress };
+    return { voice: voices.get(name) ?? newVoice(name, settings), recordings, settings, maxSeconds, progress, share };
   });
 
-  const ticks = TICKS_A_RECORDING * speakers.reduce((count, { recordings }) => count + recordings.length, 0);
-  const timer = setInterval(() => onProgress?.((LEARNING_SHARE * progress[0]) / ticks), PROGRESS_MILLISECONDS);
+  const stopWatching = watchProgress(progress, (fraction) => onProgress?.(fraction));
   let changed = false;
   try {
     for await (const { voice, failures } of mapOnCores(tasks, { name: 'learnVoice', work: learnVoice }, { jobs })) {
@@ -45,7 +45,7 @@ export async function enrollFolders(
       changed = true;
     }
   } finally {
-    clearInterval(timer);
+    stopWatching();
   }
   if (!changed) return start;
   return completeEnrolment(settings, [...voices.values()], (done) =>

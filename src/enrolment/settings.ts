@@ -2,7 +2,7 @@ import type { EnrolmentSettings } from '../detectors/cnmf/enrolment.ts';
 import { CNMF_DEFAULTS } from '../dsp/cnmf/bases.ts';
 import { InputError, UsageError } from '../errors.ts';
 
-export const MAX_SPEAKERS = 1000;
+const MAX_SPEAKERS = 1000;
 
 const RANGES = {
   count: { low: 1, high: 100, whole: true },

@@ -1,15 +1,14 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import { failureOf } from '../corpus/task.ts';
+import { failureOf } from '../corpus/failure.ts';
+import { progressReporter, type SharedProgress } from '../corpus/progress.ts';
 import type { EnrolmentSettings, Voice } from '../detectors/cnmf/enrolment.ts';
 import { STEP } from '../detectors/windowed/frames.ts';
 import { explainSystemError } from '../io/system-errors.ts';
 import type { FailedRecording } from '../timeline/types.ts';
 import { learnRecording } from './learn.ts';
 
-/** What each recording adds to a task's `progress[0]`. */
-export const TICKS_A_RECORDING = 100;
 /** The last recording may run this far past `maxSeconds`, so that it is not cut down to its opening silence. */
 const OVERRUN_SECONDS = 5;
 
@@ -19,8 +18,9 @@ export interface VoiceTask {
   readonly settings: EnrolmentSettings;
   /** Learning stops once the voice holds about this many seconds of speech. */
   readonly maxSeconds?: number;
-  /** Shared between threads. */
-  readonly progress: Int32Array;
+  readonly progress: SharedProgress;
+  /** Each recording's part of the run's work. */
+  readonly share: number;
 }
 
 export interface VoiceOutcome {
@@ -35,15 +35,11 @@ export async function learnVoice({
   settings,
   maxSeconds,
   progress,
+  share,
 }: VoiceTask): Promise<VoiceOutcome> {
   const failures: FailedRecording[] = [];
   for (const path of recordings) {
-    let ticks = 0;
-    const onProgress = (fraction: number) => {
-      const reached = Math.floor(TICKS_A_RECORDING * Math.min(1, fraction));
-      Atomics.add(progress, 0, reached - ticks);
-      ticks = reached;
-    };
+    const onProgress = progressReporter(progress, share);
     const missing = (maxSeconds ?? Infinity) - voice.frames * STEP;
     const end = maxSeconds === undefined ? undefined : missing + OVERRUN_SECONDS;
     try {

@@ -1,7 +1,7 @@
 // One recording on this thread: standard input, a file a person, or anything that is followed live.
 import { openAudio } from '../../audio/open.ts';
 import type { AudioStream } from '../../audio/types.ts';
-import { failureOf } from '../../corpus/task.ts';
+import { failureOf } from '../../corpus/failure.ts';
 import { InputError, UsageError } from '../../errors.ts';
 import { FORMATS } from '../../formats/registry.ts';
 import { liveLine, liveSummary } from '../../formats/text.ts';

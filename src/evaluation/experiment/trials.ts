@@ -1,6 +1,6 @@
 // The trials of section 4.1: one talker, and that talker mixed with a second, all equally loud.
 import { openAudio } from '../../audio/open.ts';
-import { failureOf } from '../../corpus/task.ts';
+import { failureOf } from '../../corpus/failure.ts';
 import { concatenate, rootMeanSquare } from '../../dsp/arrays.ts';
 import { InputError } from '../../errors.ts';
 import type { SpeakerFolder } from '../../io/speakers.ts';
