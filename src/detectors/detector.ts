@@ -23,8 +23,6 @@ export interface Detector {
    * second gives, after this long, the frames of one that ran from the beginning.
    */
   readonly memory?: number;
-  /** Where it matters, `push` is fastest with a multiple of this many seconds. */
-  readonly tile?: number;
   /** The voices that the detector can tell apart, if any. */
   readonly speakers?: readonly string[];
   push(samples: Float32Array): Frames;

@@ -6,7 +6,6 @@ import { FrameQueue } from '../timeline/frames.ts';
 import { type SegmentOptions, segmentRules } from '../timeline/segments.ts';
 import { type SummaryOptions, summarize } from '../timeline/summarize.ts';
 import type { OverlapResult, OverlapSegment } from '../timeline/types.ts';
-import { inBatches } from './batches.ts';
 import { type ChannelOptions, createScorer } from './channels/choose.ts';
 import { type LoadedMethod, loadMethod, type MethodOptions, PREFERRED_RATE } from './method.ts';
 
@@ -66,10 +65,7 @@ export async function analyzeStream(
     const follower = onSegment && new SegmentFollower(scorer.layout, rules);
     const all = new FrameQueue();
     let samples = 0;
-    // Someone who is waiting for each segment gets it soonest from blocks as they come.
-    const tileSamples = follower ? 0 : Math.round((method.traits.tile ?? 0) * audio.sampleRate);
-    const blocks = tileSamples > 0 ? inBatches(audio.blocks(), audio.channelCount, tileSamples) : audio.blocks();
-    for await (const channels of blocks) {
+    for await (const channels of audio.blocks()) {
       const frames = scorer.push(channels);
       all.push(frames);
       samples += channels[0].length;

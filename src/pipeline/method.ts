@@ -46,15 +46,4 @@ export async function loadMethod({ method = DEFAULT_METHOD, model, bases }: Meth
   return { name: method, traits: traitsOf(spare[0]), createDetector: () => spare.pop() ?? createDetector() };
 }
 
-export function traitsOf({
-  sampleRate,
-  step,
-  lookAhead,
-  memory,
-  tile,
-  threshold,
-  presets,
-  speakers,
-}: Detector): DetectorTraits {
-  return { sampleRate, step, lookAhead, memory, tile, threshold, presets, speakers };
-}
+export const traitsOf = ({ push, flush, ...traits }: Detector): DetectorTraits => traits;
