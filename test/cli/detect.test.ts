@@ -1,29 +1,22 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { encodePcm, encodeWav } from '../../src/audio/wav-writer.ts';
 import { concatenate } from '../../src/dsp/arrays.ts';
 import { detectOverlap } from '../../src/index.ts';
-import { callOf, conversation, RATE, SAMPLE, twoVoices } from '../support/calls.ts';
-import { CLI, describeWithProgram, overtalk, scratchFolder } from '../support/command.ts';
+import { callOf, conversation, RATE, twoVoices } from '../support/calls.ts';
+import { CLI, describeWithProgram, overtalk, parseJsonLines, scratchFolder, writeFiles } from '../support/command.ts';
+import { SAMPLE_RTTM } from '../support/data.ts';
 
 const cwd = scratchFolder();
 const detect = (args, options = {}) => overtalk(['detect', ...args.split(' ')], { cwd, ...options });
 const start = (args) => spawn(process.execPath, [CLI, 'detect', ...args.split(' ')], { cwd });
-const parse = (text) =>
-  text
-    .trimEnd()
-    .split('\n')
-    .map((line) => JSON.parse(line));
 const read = (name) => readFileSync(join(cwd, name), 'utf8');
 const wav = (samples) => encodeWav({ sampleRate: RATE, samples });
 
-function write(name, data) {
-  mkdirSync(join(cwd, name, '..'), { recursive: true });
-  writeFileSync(join(cwd, name), data);
-}
+const write = (name, data) => writeFiles(cwd, { [name]: data });
 
 const clip = wav(conversation.subarray(8 * RATE, 12 * RATE));
 write('talk.wav', wav(conversation));
@@ -38,12 +31,16 @@ const CORPUS = ['corpus/a/x.wav', 'corpus/b.WAV', 'corpus/c/x.wav'];
 describe('one recording', () => {
   test('JSON is what the library gives, from a file or a pipe', async () => {
     const expected = await detectOverlap(join(cwd, 'talk.wav'), { scores: true });
-    expect(parse(detect('talk.wav --format json --scores').stdout)).toEqual([{ ...expected, file: 'talk.wav' }]);
-    expect(parse(detect('- --scores', { input: wav(conversation) }).stdout)).toEqual([{ ...expected, file: '-' }]);
+    expect(parseJsonLines(detect('talk.wav --format json --scores').stdout)).toEqual([
+      { ...expected, file: 'talk.wav' },
+    ]);
+    expect(parseJsonLines(detect('- --scores', { input: wav(conversation) }).stdout)).toEqual([
+      { ...expected, file: '-' },
+    ]);
   });
 
   test('a diarization names the speakers', () => {
-    const { stdout } = detect(`talk.wav --diarization ${SAMPLE.replace('.opus', '.rttm')}`);
+    const { stdout } = detect(`talk.wav --diarization ${SAMPLE_RTTM}`);
     expect(stdout).toMatch(/^talk.wav: \d+\.\d% of the speech is overlapped/);
     expect(stdout).toContain('Cal came in on Ben');
   });
@@ -59,7 +56,7 @@ describe('one recording', () => {
     const [ada, ben] = callOf(twoVoices());
     write('episode/Ada.wav', wav(ada));
     write('episode/Ben.wav', wav(ben));
-    const [{ talkOver }] = parse(detect('--tracks episode -f json').stdout);
+    const [{ talkOver }] = parseJsonLines(detect('--tracks episode -f json').stdout);
     expect(talkOver.map(({ speaker, over }) => `${speaker} on ${over}`).sort()).toEqual(['Ada on Ben', 'Ben on Ada']);
   });
 
@@ -68,7 +65,7 @@ describe('one recording', () => {
     child.stdin.write(encodePcm([conversation.subarray(0, 14 * RATE)], 's16le'));
     const [[note], [line]] = await Promise.all([once(child.stderr, 'data'), once(child.stdout, 'data')]);
     expect(String(note)).toMatch(/printed within \d\.\d+ s/);
-    expect(parse(String(line))[0].end).toBeLessThan(12);
+    expect(parseJsonLines(String(line))[0].end).toBeLessThan(12);
     child.stdin.end();
     expect(await once(child, 'close')).toEqual([0, null]);
   });
@@ -78,7 +75,7 @@ describe('one recording', () => {
     const talk = conversation.filter((_, index) => index % 4 === 0);
     write('long.wav', encodeWav({ sampleRate: 4000, samples: concatenate([silence, talk, silence]) }));
     const [one, two] = [1, 2].map((jobs) => detect(`long.wav --scores --jobs ${jobs}`).stdout);
-    expect(parse(one)[0].speechSeconds).toBeGreaterThan(10);
+    expect(parseJsonLines(one)[0].speechSeconds).toBeGreaterThan(10);
     expect(two === one).toBe(true);
   });
 });
@@ -87,7 +84,7 @@ describe('a corpus', () => {
   test('is searched in a stable order, and a bad file costs the others nothing', () => {
     write('empty.wav', '');
     const { stdout, stderr, status } = detect('missing.wav corpus empty.wav corpus/b.WAV -f json');
-    const lines = parse(stdout);
+    const lines = parseJsonLines(stdout);
     expect(lines.map(({ file }) => file)).toEqual(['missing.wav', ...CORPUS, 'empty.wav']);
     expect(lines.map((line) => 'error' in line)).toEqual([true, false, false, false, true]);
     expect(stderr).toMatch(/^overtalk: missing.wav: no such file.*\novertalk: empty.wav: .*empty.*\n$/);
@@ -121,7 +118,7 @@ describe('a corpus', () => {
         const command = [process.execPath, CLI, 'detect', 'corpus', '-f', 'json', '--shard', '{}/2'];
         const { stdout } = spawnSync('parallel', ['--quote', ...command, ':::', ...numbers], { cwd, encoding: 'utf8' });
         expect(
-          parse(stdout)
+          parseJsonLines(stdout)
             .map(({ file }) => file)
             .sort(),
         ).toEqual(CORPUS);
@@ -147,7 +144,7 @@ describe('resuming', () => {
     const { done } = await interrupt('killed/all.jsonl', 'SIGKILL');
     writeFileSync(join(cwd, 'killed/all.jsonl.journal'), 'cut\t{"short', { flag: 'a' });
     expect(detect('many -o killed/all.jsonl --jobs 2').stderr).toContain(`${done} of 150 recordings are done`);
-    const results = parse(read('killed/all.jsonl'));
+    const results = parseJsonLines(read('killed/all.jsonl'));
     expect(results.map(({ file }) => file)).toEqual(
       readdirSync(join(cwd, 'many'))
         .sort()
@@ -168,7 +165,7 @@ describe('resuming', () => {
     expect(run()).toBe('');
     write('changing/a.wav', wav(new Float32Array(100)));
     expect(run()).toContain('1 of 2');
-    expect(parse(read('changing.jsonl')).map(({ duration }) => duration)).toEqual([0.006, 4]);
+    expect(parseJsonLines(read('changing.jsonl')).map(({ duration }) => duration)).toEqual([0.006, 4]);
     expect(run(' --threshold 0.9')).toBe('');
   });
 });
@@ -178,7 +175,7 @@ describeWithProgram('mkfifo', 'a named pipe that nobody writes to', () => {
   spawnSync('mkfifo', [join(cwd, 'piped/b.wav')]);
 
   test('is passed over in a folder', () => {
-    expect(parse(detect('piped -f json', { timeout: 20_000, killSignal: 'SIGKILL' }).stdout)).toHaveLength(1);
+    expect(parseJsonLines(detect('piped -f json', { timeout: 20_000, killSignal: 'SIGKILL' }).stdout)).toHaveLength(1);
   });
 
   test('does not keep Ctrl-C from working', async () => {

@@ -1,13 +1,13 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 import { encodeWav } from '../../src/audio/wav-writer.ts';
 import { writeRttm } from '../../src/formats/rttm.ts';
-import { overtalk, scratchFolder } from '../support/command.ts';
+import { overtalk, scratchFolder, writeFiles } from '../support/command.ts';
+import { SAMPLE } from '../support/data.ts';
 
 const root = scratchFolder();
-const SAMPLE = resolve('sample/conversation.opus');
 const SILENCE = encodeWav({ sampleRate: 8000, samples: new Float32Array(80_000) });
 
 /** Two speakers who overlap from `start` to `end`. */
@@ -22,10 +22,7 @@ let folders = 0;
 /** Lays out the files in a fresh folder, and runs `eval` there. */
 function evaluate(files, args) {
   const cwd = join(root, String(folders++));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(cwd, name)), { recursive: true });
-    writeFileSync(join(cwd, name), content);
-  }
+  writeFiles(cwd, files);
   const run = overtalk(['eval', '--format', 'json', ...args.split(' ')], { cwd });
   return { ...run, cwd, card: run.stdout.startsWith('{') ? JSON.parse(run.stdout) : undefined };
 }

@@ -1,13 +1,13 @@
 import { spawnSync } from 'node:child_process';
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, expect, test } from 'vitest';
 import { readMono } from '../../src/audio/read.ts';
 import { exportsOf, resultOf } from '../report/results.ts';
 import { describeWithProgram, overtalk, scratchFolder } from '../support/command.ts';
+import { SAMPLE } from '../support/data.ts';
 
-const SAMPLE = resolve(import.meta.dirname, '../../sample/conversation');
 const folder = scratchFolder();
 const report = (args, options?) => overtalk(['report', ...args], { cwd: folder, ...options });
 const save = (name, text) => writeFileSync(join(folder, name), text);
@@ -17,7 +17,7 @@ const clipsOf = (html) => html.match(/data:audio\/wav;base64,[^"]+/g) ?? [];
 
 beforeAll(() => {
   mkdirSync(join(folder, 'corpus'));
-  copyFileSync(`${SAMPLE}.opus`, join(folder, 'corpus/talk.opus'));
+  copyFileSync(SAMPLE, join(folder, 'corpus/talk.opus'));
   saveResults('debates.json', [
     resultOf('d/a.wav', 100, [[10, 12, 'Ann', 'Bob']]),
     resultOf('d/b.wav', 300, [[10, 28]]),
@@ -63,7 +63,7 @@ test('clips hold the right audio, stay within their limit, and are found beside 
   const [clip, ...others] = clipsOf(report(['corpus/talk.json', '--clips', '--clip-limit', '0.5']).stdout);
   expect(others).toEqual([]);
   const heard = await readMono(Buffer.from(clip.split(',')[1], 'base64'), 16000);
-  const source = (await readMono(`${SAMPLE}.opus`, 16000)).subarray(19 * 16000, 27 * 16000);
+  const source = (await readMono(SAMPLE, 16000)).subarray(19 * 16000, 27 * 16000);
   const dot = (a, b) => a.reduce((sum, value, index) => sum + value * b[index], 0);
   expect(dot(heard, source) / Math.sqrt(dot(heard, heard) * dot(source, source))).toBeGreaterThan(0.9);
 });

@@ -1,7 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { copyFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { readAudio, readMono } from '../../src/audio/read.ts';
@@ -12,6 +12,7 @@ import { detectOverlap } from '../../src/pipeline/analyze.ts';
 import { intersect } from '../../src/timeline/spans.ts';
 import { from, largestDifference } from '../audio/support.ts';
 import { CLI, overtalk, scratchFolder } from '../support/command.ts';
+import { SAMPLE } from '../support/data.ts';
 
 const RATE = 22050;
 const folder = scratchFolder();
@@ -21,7 +22,7 @@ const manifestOf = (out, name = 'manifest.csv') =>
   parse(readFileSync(pathOf(out, name)), { columns: true, cast: true });
 const listing = (out) => readdirSync(pathOf(out), { recursive: true }).sort();
 
-const talk = await readMono(resolve(import.meta.dirname, '../../sample/conversation.opus'), RATE);
+const talk = await readMono(SAMPLE, RATE);
 writeFileSync(pathOf('talk.wav'), encodeWav({ sampleRate: RATE, samples: [talk, talk.map((x) => 0.7 * x)] }, 's24le'));
 const source = await readAudio(pathOf('talk.wav'));
 const result = await detectOverlap(pathOf('talk.wav'));

@@ -1,13 +1,13 @@
 // The files that the manual's examples use.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { readMono } from '../../src/audio/read.ts';
 import { encodeWav } from '../../src/audio/wav-writer.ts';
 import { concatenate } from '../../src/dsp/arrays.ts';
 import { readRttm, writeRttm } from '../../src/formats/rttm.ts';
+import { SAMPLE, SAMPLE_RTTM } from '../support/data.ts';
 
-const SAMPLE = resolve(import.meta.dirname, '../../sample/conversation');
 const RATE = 16000;
 
 const CORPUS = [
@@ -29,8 +29,8 @@ const SENTENCES = [
 export async function makePlayground(folder) {
   const save = (name, content) => writeFileSync(join(folder, name), content);
   const saveAudio = (name, samples) => save(name, encodeWav({ sampleRate: RATE, samples }));
-  const debate = await readMono(`${SAMPLE}.opus`, RATE);
-  const turns = readRttm(readFileSync(`${SAMPLE}.rttm`, 'utf8')).get('conversation');
+  const debate = await readMono(SAMPLE, RATE);
+  const turns = readRttm(readFileSync(SAMPLE_RTTM, 'utf8')).get('conversation');
 
   mkdirSync(join(folder, 'corpus'), { recursive: true });
   saveAudio('debate.wav', debate);

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { GammatoneFilterbank, gammatoneBandwidth, logSpaced } from '../../src/dsp/gammatone.ts';
 import { Pyknogram } from '../../src/dsp/pyknogram.ts';
 import { separateEnergy, teagerEnergy } from '../../src/dsp/teager.ts';
-import { chunksOf, RATE, talk, together } from '../support/voices.ts';
+import { chunksOf } from '../support/signals.ts';
+import { RATE, talk, together } from '../support/voices.ts';
 import { gammatoneResponse, textbookChannel } from './textbook-pyknogram.ts';
 
 const signal = (length, at) => Float32Array.from({ length }, (_, n) => at(n / RATE));

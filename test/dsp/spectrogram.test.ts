@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { concatenate } from '../../src/dsp/arrays.ts';
 import { BINS, Spectrogram } from '../../src/dsp/spectrogram.ts';
 import { Random } from '../../src/random.ts';
+import { chunksOf, sine } from '../support/signals.ts';
 import { textbookSpectrogram } from './textbook-spectrogram.ts';
 
 function noise(length) {
@@ -11,8 +12,7 @@ function noise(length) {
 }
 
 function run(spectrogram, samples, chunk = samples.length) {
-  const parts = [];
-  for (let at = 0; at < samples.length; at += chunk) parts.push(spectrogram.push(samples.subarray(at, at + chunk)));
+  const parts = chunksOf(samples, [chunk]).map((part) => spectrogram.push(part));
   return concatenate([...parts, spectrogram.flush()]);
 }
 
@@ -33,7 +33,7 @@ test.each([
 });
 
 test('a tone on a bin has the power (amplitude · length / 4)²', () => {
-  const tone = Float32Array.from({ length: 4000 }, (_, n) => 0.5 * Math.sin((2 * Math.PI * 40 * n) / 512));
+  const tone = sine(40, 0.5, 4000, 512);
   const power = run(new Spectrogram({ windowLength: 512, hop: 160 }), tone);
   expect(power[10 * BINS + 40]).toBeCloseTo(64 ** 2, 1);
 });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { mean } from '../../src/dsp/arrays.ts';
 import { bootstrapInterval } from '../../src/evaluation/bootstrap.ts';
 import { Evaluation } from '../../src/evaluation/metrics.ts';
 import { averagePrecision, bestF1, curveOf, equalErrorRate } from '../../src/evaluation/ranking.ts';
@@ -115,7 +116,7 @@ describe('agrees with pyannote.metrics and scikit-learn', () => {
 describe('scores', () => {
   test('two unit normals d apart have an EER of Φ(−d/2)', () => {
     const random = new Random(1);
-    const draw = (mean) => Array.from({ length: 50_000 }, () => random.normal(mean));
+    const draw = (centre) => Array.from({ length: 50_000 }, () => random.normal(centre));
     expect(equalErrorRate(curveOf(draw(1), draw(-1)))).toBeCloseTo(0.1587, 2);
   });
 
@@ -131,8 +132,7 @@ describe('scores', () => {
     const property = fc.property(scores, scores, (positives, negatives) => {
       const from = (list, threshold) => list.filter((score) => score >= threshold).length;
       const precisions = positives.map((at) => from(positives, at) / (from(positives, at) + from(negatives, at)));
-      const mean = precisions.reduce((sum, value) => sum + value) / precisions.length;
-      expect(averagePrecision(curveOf(positives, negatives))).toBeCloseTo(mean, 9);
+      expect(averagePrecision(curveOf(positives, negatives))).toBeCloseTo(mean(precisions), 9);
     });
     fc.assert(property, { seed: 1 });
   });
@@ -140,7 +140,6 @@ describe('scores', () => {
 
 test('the bootstrap interval of a mean is about ±1.96 standard errors, and the same every time', () => {
   const coins = Array.from({ length: 400 }, (_, index) => index % 2);
-  const mean = (values) => values.reduce((sum, value) => sum + value) / values.length;
   expect(bootstrapInterval(coins, mean)).toEqual(near({ low: 0.451, high: 0.549 }, 2));
   expect(bootstrapInterval(coins, mean)).toEqual(bootstrapInterval(coins, mean));
 });

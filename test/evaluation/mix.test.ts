@@ -5,10 +5,10 @@ import { readAudio } from '../../src/audio/read.ts';
 import { concatenate } from '../../src/dsp/arrays.ts';
 import { mixRecordings } from '../../src/evaluation/mix.ts';
 import { overtalk, scratchFolder } from '../support/command.ts';
+import { sine } from '../support/signals.ts';
 import { asAudio, RATE, silence, writeWav } from '../support/voices.ts';
 
-const tone = (hz, amplitude, seconds, rate = RATE) =>
-  Float32Array.from({ length: seconds * rate }, (_, n) => amplitude * Math.sin((2 * Math.PI * hz * n) / rate));
+const tone = (hz, amplitude, seconds, rate = RATE) => sine(hz, amplitude, seconds * rate, rate);
 
 /** One frequency's amplitude in the second from `start` on. */
 function amplitudeAt(samples, hz, start, rate = RATE) {

@@ -219,6 +219,14 @@ describe('any reader', () => {
     ['JSON', formatResult(RESULT, 'json'), (text) => readResults(text).flatMap((result) => result.segments ?? [])],
   ];
 
+  function isSoundOrRefused(read, text) {
+    try {
+      return read(text).every(({ start, end }) => start >= 0 && end >= start && end < Infinity);
+    } catch (error) {
+      return error instanceof InputError && !error.message.includes('\n');
+    }
+  }
+
   test.each(READERS)('gives sound spans or a one-line error for damaged %s', (_, valid, read) => {
     const insertion = fc.oneof(
       fc.string({ unit: 'binary', maxLength: 3 }),
@@ -227,22 +235,14 @@ describe('any reader', () => {
     const edits = fc.array(fc.tuple(fc.nat(valid.length), fc.nat(12), insertion), { minLength: 1, maxLength: 4 });
     const property = fc.property(edits, (changes) => {
       const text = changes.reduce((old, [at, cut, added]) => old.slice(0, at) + added + old.slice(at + cut), valid);
-      try {
-        return read(text).every(({ start, end }) => start >= 0 && end >= start && end < Infinity);
-      } catch (error) {
-        return error instanceof InputError && !error.message.includes('\n');
-      }
+      return isSoundOrRefused(read, text);
     });
     fc.assert(property, { seed: 1, numRuns: 1500 });
   });
 
-  test.each(READERS)('does not stall on a very long line of %s', (_, valid, read) => {
+  test.each(READERS)('gives the same kinds of answer for a very long line of %s', (_, valid, read) => {
     for (const filler of ['1', ' ', '1 ', '"', 'SPEAKER ', '1,']) {
-      try {
-        read(`${valid.slice(0, 80)}\n${filler.repeat(200_000)}x`);
-      } catch (error) {
-        expect(error).toBeInstanceOf(InputError);
-      }
+      expect(isSoundOrRefused(read, `${valid.slice(0, 80)}\n${filler.repeat(200_000)}x`), filler).toBe(true);
     }
   });
 });

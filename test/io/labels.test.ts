@@ -1,9 +1,8 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeRttm } from '../../src/formats/rttm.ts';
 import { LabelFinder, turnLabels } from '../../src/io/labels.ts';
-import { scratchFolder } from '../support/command.ts';
+import { scratchFolder, writeFiles } from '../support/command.ts';
 
 const root = scratchFolder();
 let folders = 0;
@@ -16,10 +15,7 @@ const rttm = (speakers) =>
 /** The speaker that each recording's labels turn out to name. */
 function speakersOf(recordings, files, source) {
   const folder = join(root, String(folders++));
-  for (const [name, content] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), content);
-  }
+  writeFiles(folder, files);
   const paths = recordings.map((name) => join(folder, name));
   const finder = new LabelFinder(turnLabels(), paths, source && join(folder, source));
   return paths.map((path) => finder.find(path)?.entries[0].speaker);

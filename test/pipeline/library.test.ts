@@ -9,7 +9,8 @@ import {
   summarize,
   UsageError,
 } from '../../src/index.ts';
-import { callOf, conversation, f1, RATE, SAMPLE, twoVoices } from '../support/calls.ts';
+import { callOf, conversation, f1, RATE, twoVoices } from '../support/calls.ts';
+import { SAMPLE } from '../support/data.ts';
 
 test('a path, bytes and a Blob give the same result, near the truth', async () => {
   const result = await detectOverlap(SAMPLE);

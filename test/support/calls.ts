@@ -1,11 +1,10 @@
-import { resolve } from 'node:path';
 import { readMono } from '../../src/audio/read.ts';
 import { decibelsToGain } from '../../src/dsp/decibels.ts';
 import { Random } from '../../src/random.ts';
 import { intersect, totalSeconds } from '../../src/timeline/spans.ts';
+import { SAMPLE } from './data.ts';
 
 export const RATE = 16000;
-export const SAMPLE = resolve(import.meta.dirname, '../../sample/conversation.opus');
 export const conversation = await readMono(SAMPLE, RATE);
 
 // Stretches of the sample in which one person speaks alone.

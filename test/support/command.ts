@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { afterAll, describe } from 'vitest';
+import { dirname, join, resolve } from 'node:path';
+import { afterAll } from 'vitest';
+import { describeIf } from './suites.ts';
 
 export const CLI = resolve(import.meta.dirname, '../../dist/cli.js');
 
@@ -17,9 +18,16 @@ export function scratchFolder() {
   return folder;
 }
 
-/** A suite that needs another program on the PATH. */
-export function describeWithProgram(program, name, suite) {
-  if (spawnSync('which', [program]).status === 0) return describe(name, suite);
-  console.warn(`Skipping "${name}": ${program} is not installed.`);
-  return describe.skip(name, suite);
+/** Writes each name's contents below `folder`, and makes the folders that it takes. */
+export function writeFiles(folder, files) {
+  for (const [name, contents] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), contents);
+  }
 }
+
+export const parseJsonLines = (text) => text.trimEnd().split('\n').map(JSON.parse);
+
+/** A suite that needs another program on the PATH. */
+export const describeWithProgram = (program, name, suite) =>
+  describeIf(spawnSync('which', [program]).status === 0, `${program} is not installed`, name, suite);

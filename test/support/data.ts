@@ -1,13 +1,12 @@
-import { join } from 'node:path';
-import { describe } from 'vitest';
+import { join, resolve } from 'node:path';
+import { describeIf } from './suites.ts';
+
+export const SAMPLE = resolve(import.meta.dirname, '../../sample/conversation.opus');
+export const SAMPLE_RTTM = SAMPLE.replace(/opus$/, 'rttm');
 
 const folder = process.env.OVERTALK_DATA;
 
 export const dataPath = (...parts) => join(folder ?? '', ...parts);
 
 /** A suite on real recordings, which the repository does not hold. */
-export function describeWithData(name, suite) {
-  if (folder) return describe(name, suite);
-  console.warn(`Skipping "${name}": OVERTALK_DATA is not set.`);
-  return describe.skip(name, suite);
-}
+export const describeWithData = (name, suite) => describeIf(folder, 'OVERTALK_DATA is not set', name, suite);

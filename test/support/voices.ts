@@ -52,12 +52,3 @@ export function writeSpeakers(folder, takes, seconds = 1.5) {
   }
   return folder;
 }
-
-/** Cuts samples into chunks of these lengths, over and over. */
-export function chunksOf(samples, lengths) {
-  const chunks = [];
-  for (let start = 0; start < samples.length; start += chunks.at(-1).length) {
-    chunks.push(samples.subarray(start, start + lengths[chunks.length % lengths.length]));
-  }
-  return chunks;
-}

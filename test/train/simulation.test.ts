@@ -11,9 +11,9 @@ import { STRETCH_MARGIN, stretch } from '../../train/src/simulation/stretch.ts';
 import { targetsOf } from '../../train/src/simulation/targets.ts';
 import { drawPattern } from '../../train/src/simulation/turns.ts';
 import { voiceOf } from '../../train/src/simulation/voice.ts';
+import { sine } from '../support/signals.ts';
 
-const tone = (hertz, length, amplitude = 0.1) =>
-  Float32Array.from({ length }, (_, n) => amplitude * Math.sin((2 * Math.PI * hertz * n) / 16000));
+const tone = (hertz, length, amplitude = 0.1) => sine(hertz, amplitude, length, 16000);
 const pitchOf = (clip) => (clip.filter((sample, n) => sample >= 0 && clip[n - 1] < 0).length * 16000) / clip.length;
 
 test('speed moves the pitch, and a sound plays at an RMS of 1 whatever its level', () => {

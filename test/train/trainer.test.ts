@@ -1,15 +1,15 @@
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { concatenate } from '../../src/dsp/arrays.ts';
 import { detectOverlap } from '../../src/pipeline/analyze.ts';
 import { overtalk, scratchFolder } from '../support/command.ts';
+import { describeIf } from '../support/suites.ts';
 import { talk, together, writeSpeakers } from '../support/voices.ts';
 
 const ROOT = resolve(import.meta.dirname, '../..');
 const { LIBTORCH } = process.env;
-if (!LIBTORCH) console.warn('Skipping "the trainer": LIBTORCH is not set.');
 
 const run = (program, ...args) =>
   spawnSync(program, args, {
@@ -19,7 +19,7 @@ const run = (program, ...args) =>
   });
 const trainer = (...args) => run(process.execPath, 'train/dist/main.js', ...args);
 
-describe.skipIf(!LIBTORCH)('the trainer', () => {
+describeIf(LIBTORCH, 'LIBTORCH is not set', 'the trainer', () => {
   const folder = scratchFolder();
   const corpus = join(folder, 'corpus');
   const train = (out, steps, ...more) =>

@@ -1,12 +1,9 @@
 import { readFileSync } from 'node:fs';
-import { describe, expect, onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { chromiumPath } from '../../bench/page/chromium.ts';
+import { describeIf } from '../support/suites.ts';
 
-export function describeInChromium(name, suite) {
-  if (chromiumPath) return describe(name, suite);
-  console.warn(`Skipping "${name}": Chromium is not installed.`);
-  return describe.skip(name, suite);
-}
+export const describeInChromium = (name, suite) => describeIf(chromiumPath, 'Chromium is not installed', name, suite);
 
 /** Opens a page for one test, which fails if the page or a worker asks for anything outside `url`, or logs an error. */
 export async function visit(browser, url, options = {}) {

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { startApp } from '../../bench/page/app.ts';
 import { launchChromium } from '../../bench/page/chromium.ts';
@@ -10,10 +10,10 @@ import { concatenate } from '../../src/dsp/arrays.ts';
 import { FORMAT_NAMES, formatResult } from '../../src/formats/registry.ts';
 import { totalSeconds, union } from '../../src/timeline/spans.ts';
 import { exportsOf } from '../report/results.ts';
-import { describeWithProgram, overtalk, scratchFolder } from '../support/command.ts';
+import { describeWithProgram, overtalk, parseJsonLines, scratchFolder } from '../support/command.ts';
+import { SAMPLE, SAMPLE_RTTM } from '../support/data.ts';
 import { describeInChromium, download, scrollsSideways, visit } from './browser.ts';
 
-const SAMPLE = resolve(import.meta.dirname, '../../sample/conversation');
 const RATE = 16000;
 const POLL = { timeout: 60_000 };
 
@@ -25,7 +25,7 @@ describeInChromium('the page in Chromium', () => {
   let samples: Float32Array;
 
   beforeAll(async () => {
-    samples = await readMono(`${SAMPLE}.opus`, RATE);
+    samples = await readMono(SAMPLE, RATE);
     writeFileSync(at('talk.wav'), encodeWav({ sampleRate: RATE, samples }));
     // One voice, and then the sample's first overlap.
     writeFileSync(at('microphone.wav'), encodeWav({ sampleRate: RATE, samples: samples.slice(7 * RATE, 13 * RATE) }));
@@ -72,7 +72,7 @@ describeInChromium('the page in Chromium', () => {
 
   test('plays and steps through the sample by keyboard and by pointer, on a dark phone', async () => {
     const page = await visit(browser, app.url, { viewport: { width: 360, height: 700 }, colorScheme: 'dark' });
-    const { segments, duration } = detect(`${SAMPLE}.opus`);
+    const { segments, duration } = detect(SAMPLE);
     for (const key of ['Tab', 'Tab', 'Enter']) await page.keyboard.press(key);
     await page.locator('.picture.spectrogram').waitFor();
     expect(await scrollsSideways(page)).toBe(false);
@@ -95,7 +95,7 @@ describeInChromium('the page in Chromium', () => {
     mkdirSync(at('study/other'), { recursive: true });
     copyFileSync(at('talk.wav'), at('study/other/=talk.wav'));
     copyFileSync(at('talk.wav'), at('study/=talk.wav'));
-    copyFileSync(`${SAMPLE}.rttm`, at('study/=talk.rttm'));
+    copyFileSync(SAMPLE_RTTM, at('study/=talk.rttm'));
     writeFileSync(at('study/<img src=x>.mp3'), 'not audio');
     writeFileSync(at('study/notes.txt'), 'passed over');
     writeFileSync(at('study/manifest.csv'), 'File;Year\n=talk.wav;=2016\n');
@@ -156,7 +156,7 @@ describeInChromium('the page in Chromium', () => {
   test('says so when the microphone is refused', async () => {
     const page = await visit(browser, app.url, { permissions: [] });
     await button(page, 'Use the microphone').click();
-    await page.getByText('did not allow the microphone').waitFor();
+    expect(await page.locator('.messages p').textContent()).toContain('did not allow the microphone');
   });
 
   describeWithProgram('ffmpeg', 'with other encodings', () => {
@@ -167,9 +167,8 @@ describeInChromium('the page in Chromium', () => {
       ffmpeg('-i', 'talk.wav', '-f', 'lavfi', '-i', 'color=size=16x16:rate=1:duration=28', ...names);
       const page = await visit(browser, app.url);
       await choose(page, names);
-      const parseLines = (text) => text.trim().split('\n').map(JSON.parse);
-      const inPage = parseLines(await exported(page, 'json', 'All in one'));
-      const inTerminal = parseLines(overtalk(['detect', ...names, '--format', 'json'], { cwd: folder }).stdout);
+      const inPage = parseJsonLines(await exported(page, 'json', 'All in one'));
+      const inTerminal = parseJsonLines(overtalk(['detect', ...names, '--format', 'json'], { cwd: folder }).stdout);
       for (const [index, { segments, overlapSeconds }] of inTerminal.entries()) {
         expect(inPage[index].overlapSeconds, names[index]).toBeCloseTo(overlapSeconds, 0);
         expect(totalSeconds(union([...segments, ...inPage[index].segments])) - overlapSeconds).toBeLessThan(0.2);

@@ -1,11 +1,12 @@
 import { writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchChromium } from '../../bench/page/chromium.ts';
 import { createReport } from '../../src/report/report.ts';
 import { resultOf } from '../report/results.ts';
 import { scratchFolder } from '../support/command.ts';
+import { SAMPLE } from '../support/data.ts';
 import { describeInChromium, download, scrollsSideways, visit } from './browser.ts';
 
 describeInChromium('the report in Chromium', () => {
@@ -23,7 +24,7 @@ describeInChromium('the report in Chromium', () => {
 
   test('names stay text, a chart exports, and a clip plays', async () => {
     const name = '<img src=x>&lt;"\'.wav';
-    const source = () => resolve(import.meta.dirname, '../../sample/conversation.opus');
+    const source = () => SAMPLE;
     const manifest = { text: `file,<i>kind\n"${name.replace('"', '""')}",</script><i>` };
     const page = await open([resultOf(name, 28, [[10, 11, '<i>', '<b>']])], {
       title: name,

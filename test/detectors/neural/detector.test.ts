@@ -3,7 +3,9 @@ import { describe, expect, test } from 'vitest';
 import { neuralDetectors } from '../../../src/detectors/neural/detector.ts';
 import { encodeModel, readStoredModel } from '../../../src/detectors/neural/model.ts';
 import { concatenate } from '../../../src/dsp/arrays.ts';
-import { babble, largestGap } from './fixtures.ts';
+import { joinFrames } from '../../../src/timeline/frames.ts';
+import { chunksOf, largestGap } from '../../support/signals.ts';
+import { babble } from './fixtures.ts';
 import { randomModel, textbookScores } from './textbook-network.ts';
 
 const SECOND = 16_000;
@@ -44,15 +46,9 @@ const detectorsOf = (model) => neuralDetectors(readStoredModel({ name: 'random',
 
 /** Pushes chunks of these lengths in turn. */
 function run(detector, samples, lengths = [samples.length]) {
-  const parts = [];
-  for (let at = 0, turn = 0; at < samples.length; at += lengths[turn++ % lengths.length]) {
-    parts.push(detector.push(samples.subarray(at, at + lengths[turn % lengths.length])));
-  }
-  parts.push(detector.flush());
-  return {
-    overlap: concatenate(parts.map((part) => part.overlap)),
-    speech: concatenate(parts.map((part) => part.speech)),
-  };
+  const parts = chunksOf(samples, lengths).map((chunk) => detector.push(chunk));
+  const { overlap, speech } = joinFrames([...parts, detector.flush()]);
+  return { overlap, speech };
 }
 
 const gap = (a, b) => Math.max(largestGap(a.overlap, b.overlap), largestGap(a.speech, b.speech));

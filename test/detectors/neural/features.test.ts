@@ -2,12 +2,13 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { extractFeatures } from '../../../src/detectors/neural/clip-features.ts';
 import { BANDS, FEATURE_SCALE, FeatureStream, PLANES } from '../../../src/detectors/neural/features.ts';
+import { mean } from '../../../src/dsp/arrays.ts';
 import { Workspace } from '../../../src/kernels/workspace.ts';
 import { textbookSpectrogram } from '../../dsp/textbook-spectrogram.ts';
-import { babble, largestGap } from './fixtures.ts';
+import { chunksOf, largestGap } from '../../support/signals.ts';
+import { babble } from './fixtures.ts';
 
 const FRAME = BANDS * PLANES;
-const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 function textbookBands(power) {
   const corner = (index) => 57 * (256 / 57) ** (index / 41);
@@ -74,7 +75,7 @@ test('any chunking gives the same integers', () => {
   fc.assert(
     fc.property(fc.nat(60_000), fc.integer({ min: 1, max: 9000 }), (length, chunk) => {
       const samples = babble(length);
-      for (let at = 0; at < length; at += chunk) stream.push(samples.subarray(at, at + chunk));
+      for (const part of chunksOf(samples, [chunk])) stream.push(part);
       stream.flush();
       expect(largestGap(streamed.splice(0), extractFeatures(samples))).toBe(0);
     }),

@@ -1,4 +1,3 @@
-import { expect } from 'vitest';
 import { Random } from '../../../src/random.ts';
 
 /** Two gliding buzzes that come and go over faint noise, at 16 kHz. */
@@ -10,11 +9,4 @@ export function babble(length) {
     { length },
     (_, n) => 0.3 * buzz(n, 110, 7e-4) + 0.2 * buzz(n, 190, 3e-4) + random.normal(0, 0.003),
   );
-}
-
-export function largestGap(actual, expected) {
-  expect(actual.length).toBe(expected.length);
-  let gap = 0;
-  for (let i = 0; i < actual.length; i++) gap = Math.max(gap, Math.abs(actual[i] - expected[i]));
-  return gap;
 }

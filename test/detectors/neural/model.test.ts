@@ -4,7 +4,8 @@ import { expect, test } from 'vitest';
 import { neural } from '../../../src/detectors/neural/method.ts';
 import { decodeModel, encodeModel } from '../../../src/detectors/neural/model.ts';
 import { InputError, UsageError } from '../../../src/errors.ts';
-import { babble, largestGap } from './fixtures.ts';
+import { largestGap } from '../../support/signals.ts';
+import { babble } from './fixtures.ts';
 import { randomModel } from './textbook-network.ts';
 
 const CLIP = babble(8000);

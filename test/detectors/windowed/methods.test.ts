@@ -5,7 +5,8 @@ import { enrollSpeakers } from '../../../src/enrolment/enroll.ts';
 import { loadMethod } from '../../../src/pipeline/method.ts';
 import { Random } from '../../../src/random.ts';
 import { joinFrames } from '../../../src/timeline/frames.ts';
-import { asAudio, chunksOf, RATE, silence, TALKERS, talk, together } from '../../support/voices.ts';
+import { chunksOf, largestGap, sine } from '../../support/signals.ts';
+import { asAudio, RATE, silence, TALKERS, talk, together } from '../../support/voices.ts';
 
 const bases = await enrollSpeakers(
   Object.fromEntries(Object.keys(TALKERS).map((name) => [name, [asAudio(talk(name, 5, 9))]])),
@@ -17,8 +18,6 @@ const bases = await enrollSpeakers(
 const scene = concatenate([together(talk('ann', 8), concatenate([silence(4), talk('cal', 4)])), silence(2.004)]);
 
 const solos = Object.keys(TALKERS).map((name) => talk(name, 4, 1));
-
-const worstGap = (a, b) => a.reduce((worst, value, i) => Math.max(worst, Math.abs(value - b[i])), 0);
 
 describe.each(['pyknogram', 'pyknogram-linear', 'cnmf-ratio', 'cnmf-variance', 'kurtosis', 'flatness', 'sapvr'])(
   '%s',
@@ -60,13 +59,13 @@ describe.each(['pyknogram', 'pyknogram-linear', 'cnmf-ratio', 'cnmf-variance', '
       for (const changed of [scene.map((x) => x * 1e-3), scene.map((x) => x * 5), scene.map((x) => x + 0.2)]) {
         const frames = framesOf(changed);
         expect(frames.speech).toEqual(whole.speech);
-        expect(worstGap(frames.overlap, whole.overlap)).toBeLessThan(0.01);
+        expect(largestGap(frames.overlap, whole.overlap)).toBeLessThan(0.01);
       }
     });
 
     test('hears nobody in silence, hum, noise that comes and goes, or next to no samples', () => {
       const random = new Random(1);
-      const hum = silence(1).map((_, n) => 0.1 * Math.sin((2 * Math.PI * 100 * n) / RATE));
+      const hum = sine(100, 0.1, RATE, RATE);
       const bursts = silence(2).map((_, n) => random.normal(0, n % 4000 < 2000 ? 0.1 : 0.001));
       for (const samples of [
         silence(1),
@@ -85,7 +84,7 @@ describe.each(['pyknogram', 'pyknogram-linear', 'cnmf-ratio', 'cnmf-variance', '
       const long = concatenate([scene.map((x) => 100 * x), scene, scene]);
       const settled = 100 * Math.ceil(createDetector().memory);
       const late = framesOf(long.subarray(3 * RATE)).overlap.subarray(settled);
-      expect(worstGap(late, framesOf(long).overlap.subarray(300 + settled))).toBeLessThan(1e-3);
+      expect(largestGap(late, framesOf(long).overlap.subarray(300 + settled))).toBeLessThan(1e-3);
     });
   },
 );
