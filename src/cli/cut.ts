@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import { DEFAULT_MAX_PAUSE, DEFAULT_MIN_LENGTH, DEFAULT_PADDING } from '../defaults.ts';
 import type { CutFlags } from './cut/run.ts';
 import { addDetectionOptions } from './detection.ts';
-import { parseSeconds, parseShard } from './parsers.ts';
+import { parseSeconds } from './parsers.ts';
+import { parseShard } from './shard.ts';
 
 const EXAMPLES = `
 Examples:

@@ -4,7 +4,8 @@ import { REGION_CHOICES } from '../formats/format.ts';
 import { FORMAT_NAMES, type FormatName, findFormat } from '../formats/registry.ts';
 import type { DetectFlags } from './detect/flags.ts';
 import { addDetectionOptions } from './detection.ts';
-import { parseCount, parseShard, parseShare } from './parsers.ts';
+import { parseCount, parseShare } from './parsers.ts';
+import { parseShard } from './shard.ts';
 
 const EXAMPLES = `
 Examples:

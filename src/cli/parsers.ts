@@ -33,19 +33,6 @@ export const parseThreshold = (text: string): number | 'precision' | 'recall' =>
 
 export const parseNames = (text: string): string[] => text.split(',').map((name) => name.trim());
 
-export interface Shard {
-  /** From 0. */
-  index: number;
-  count: number;
-}
-
-/** Shard n is shard 0, so that schedulers which count from 0 and from 1 both cover everything once. */
-export function parseShard(text: string): Shard {
-  const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
-  if (!(count >= 1 && index <= count)) throw new InvalidArgumentError('Expected i/n with i at most n, such as 2/8.');
-  return { index: (index + count - 1) % count, count };
-}
-
 export function rangeParser(low: number, high: number, parse = parseNumber): (text: string) => number {
   return (text) => {
     const value = parse(text);
@@ -53,6 +40,3 @@ export function rangeParser(low: number, high: number, parse = parseNumber): (te
     return value;
   };
 }
-
-export const inShard = <Item>(items: readonly Item[], shard: Shard | undefined): readonly Item[] =>
-  shard ? items.filter((_, index) => index % shard.count === shard.index) : items;

@@ -12,8 +12,8 @@ import { readList } from '../../io/list.ts';
 import { totalSeconds } from '../../timeline/spans.ts';
 import { type DetectionFlags, settingsOf } from '../detection.ts';
 import { reportFailure, warn } from '../failure.ts';
-import { inShard, type Shard } from '../parsers.ts';
 import { ProgressBar, print } from '../progress.ts';
+import { inShard, type Shard, shardSuffix } from '../shard.ts';
 
 export interface CutFlags extends DetectionFlags, CutOptions {
   out: string;
@@ -61,7 +61,7 @@ function chooseDestination(
   }
 
   if (statsOf(out)?.isDirectory() === false) throw new UsageError(`${out}: --out must be a folder or a .wav file`);
-  const manifest = shard ? `manifest-${shard.index + 1}-of-${shard.count}.csv` : 'manifest.csv';
+  const manifest = `manifest${shardSuffix(shard)}.csv`;
   const destination = new ClipFolder(join(out, manifest), files, joined);
   if (destination.recordings.length === 0) throw new UsageError(`the inputs are clips in ${out}; choose another --out`);
   const paths = inShard(destination.recordings, shard).map(({ path }) => path);

@@ -5,7 +5,7 @@ import { UsageError } from '../../errors.ts';
 import type { RegionChoice } from '../../formats/format.ts';
 import { type FormatName, findFormat } from '../../formats/registry.ts';
 import type { DetectionFlags } from '../detection.ts';
-import type { Shard } from '../parsers.ts';
+import type { Shard } from '../shard.ts';
 
 export const STANDARD_INPUT = '-';
 /** The formats in which a segment is a line that stands alone. */

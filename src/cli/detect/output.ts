@@ -12,6 +12,7 @@ import { withFile } from '../../io/system-errors.ts';
 import { Totals } from '../../timeline/statistics.ts';
 import { reportFailure } from '../failure.ts';
 import { print } from '../progress.ts';
+import { shardSuffix } from '../shard.ts';
 import type { DetectRequest } from './flags.ts';
 import type { Recording } from './recordings.ts';
 
@@ -43,8 +44,7 @@ export class Output {
   /** Where finished work is noted. There is no such place beside standard output or a device. */
   get journalPath(): string | undefined {
     const { out, shard } = this.#request;
-    if (this.#folder)
-      return join(this.#folder, `.overtalk${shard ? `-${shard.index + 1}-of-${shard.count}` : ''}.journal`);
+    if (this.#folder) return join(this.#folder, `.overtalk${shardSuffix(shard)}.journal`);
     const isDevice = out && withFile(out, () => statSync(out, { throwIfNoEntry: false })?.isFile() === false);
     return out && !isDevice ? `${out}.journal` : undefined;
   }

@@ -2,10 +2,11 @@ import { UsageError } from '../../errors.ts';
 import { refuseToOverwrite } from '../../io/atomic.ts';
 import type { Turn } from '../../timeline/types.ts';
 import { detectRecordings } from '../detection.ts';
-import { inShard } from '../parsers.ts';
+import { loadDiarization } from '../diarization.ts';
+import { inShard } from '../shard.ts';
 import { type DetectFlags, type DetectRequest, resolveFlags, STANDARD_INPUT } from './flags.ts';
 import { Output } from './output.ts';
-import { findRecordings, loadDiarization, type Recording } from './recordings.ts';
+import { findRecordings, type Recording } from './recordings.ts';
 
 export async function runDetect(inputs: readonly string[], flags: DetectFlags): Promise<void> {
   const request = resolveFlags(inputs, flags);

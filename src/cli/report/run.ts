@@ -8,8 +8,8 @@ import { createReport } from '../../report/report.ts';
 import { type Note, UNREADABLE } from '../../report/study.ts';
 import { withDiarization } from '../../timeline/summarize.ts';
 import type { OverlapResult, Turn } from '../../timeline/types.ts';
-import { loadDiarization } from '../detect/recordings.ts';
 import { type DetectionFlags, detectRecordings, settingsOf } from '../detection.ts';
+import { loadDiarization } from '../diarization.ts';
 import { EXIT_FAILED_INPUT, warn } from '../failure.ts';
 import { readInputs } from './inputs.ts';
 
