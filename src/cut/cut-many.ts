@@ -6,6 +6,7 @@ import { SHORTEST_PIECE } from '../corpus/pieces.ts';
 import type { DetectionSettings } from '../corpus/task.ts';
 import { InputError } from '../errors.ts';
 import { refuseToOverwrite } from '../io/atomic.ts';
+import { statsOf } from '../io/inputs.ts';
 import type { OverlapResult, Span } from '../timeline/types.ts';
 import type { Destination } from './destination.ts';
 import { Drafts } from './drafts.ts';
@@ -13,7 +14,7 @@ import { type CutOutcome, type CutTask, runCut, splitTask } from './task.ts';
 import { type CutOptions, usableSpans } from './usable.ts';
 
 /** Recordings that are heard before their clips are written, which bounds both memory and what a kill can lose. */
-const BATCH = 2000;
+const BATCH = { files: 2000, bytesAThread: 2 ** 27 };
 
 type CutManyOptions = CutOptions & Pick<CorpusOptions, 'jobs' | 'onProgress'>;
 
@@ -39,8 +40,8 @@ export async function* cutMany(
   };
   process.once('exit', finish);
   try {
-    for (let first = 0; first < paths.length; first += BATCH) {
-      const batch = paths.slice(first, first + BATCH);
+    for (let first = 0, batch: string[]; first < paths.length; first += batch.length) {
+      batch = nextBatch(paths, first, jobs);
       // Listening and writing each count as half of a batch.
       const advance = (halves: number) => options.onProgress?.((first + (halves * batch.length) / 2) / paths.length);
 
@@ -70,12 +71,22 @@ export async function* cutMany(
         destination.record(result.file, files);
         yield { result, spans };
       }
-      destination.save();
     }
   } finally {
     process.off('exit', finish);
     finish();
   }
+}
+
+function nextBatch(paths: readonly string[], first: number, jobs: number): string[] {
+  const batch: string[] = [];
+  let bytes = 0;
+  for (const path of paths.slice(first, first + BATCH.files)) {
+    batch.push(path);
+    bytes += statsOf(path)?.size ?? 0;
+    if (batch.length >= jobs && bytes >= jobs * BATCH.bytesAThread) break;
+  }
+  return batch;
 }
 
 /** An outcome for each recording, in order. Where there are cores to spare, a long recording is written by several. */

@@ -8,6 +8,8 @@ import { writeAtomically } from '../io/atomic.ts';
 import { readTextFile } from '../io/text-file.ts';
 
 const COLUMNS = ['file', 'source', 'start', 'end', 'duration', 'offset'];
+/** The most of a run's time that goes into saving, which rewrites the whole file. */
+const SAVING_SHARE = 0.02;
 
 /** A stretch of `source` that was written to `file`, `offset` seconds in. Both paths are absolute. */
 export interface ManifestRow {
@@ -23,23 +25,28 @@ export class Manifest {
   /** By source, as they were when this run began. */
   readonly earlier: ReadonlyMap<string, readonly ManifestRow[]>;
   readonly #changed = new Map<string, readonly ManifestRow[]>();
+  #nextSave = 0;
 
   constructor(path: string) {
     this.path = path;
     this.earlier = this.#read();
   }
 
+  /** Saves now and then, so that a run that is killed can resume. */
   set(source: string, rows: readonly ManifestRow[]): void {
     this.#changed.set(source, rows);
+    if (performance.now() >= this.#nextSave) this.save();
   }
 
   /** The file is read again first, since another run may have added to it. */
   save(): void {
     if (this.#changed.size === 0) return;
+    const began = performance.now();
     const rows = [...new Map([...this.#read(), ...this.#changed]).values()].flat();
     const lines = rows.map(({ file, source, cells }) => [this.#relative(file), this.#relative(source), ...cells]);
     writeAtomically(this.path, writeCsv([COLUMNS, ...lines]));
     this.#changed.clear();
+    this.#nextSave = began + (performance.now() - began) / SAVING_SHARE;
   }
 
   #read(): Map<string, readonly ManifestRow[]> {

@@ -125,6 +125,15 @@ describe('overtalk cut', () => {
     expect(listing('stopped')).toEqual([...manifestOf('stopped').map(({ file }) => file), 'manifest.csv']);
   });
 
+  it('lists what it has written as it goes, so that a killed run resumes', async () => {
+    copyTalk(...'abcdef'.split('').map((name) => `doomed/${name}.wav`));
+    const child = spawn(process.execPath, [CLI, 'cut', 'doomed', '--out', 'killed'], { cwd: folder });
+    child.stdout.once('data', () => child.kill('SIGKILL'));
+    await once(child, 'close');
+    expect(cut('doomed', '--out', 'killed', '--resume').stdout).not.toContain('a.wav');
+    expect(manifestOf('killed')).toHaveLength(6 * spans.length);
+  });
+
   it('finishes its files when nobody reads its messages', async () => {
     copyTalk('unread/a.wav', 'unread/b.wav', 'unread/c.wav');
     const child = spawn(process.execPath, [CLI, 'cut', 'missing.wav', 'unread', '--out', 'whole'], { cwd: folder });
