@@ -89,6 +89,7 @@ describeWithProgram('ffmpeg', 'formats that go through ffmpeg', () => {
       () => '#EXTM3U\n#EXT-X-TARGETDURATION:3\n#EXTINF:3,\na.aac\n#EXT-X-ENDLIST\n',
     ],
     ['list.wav', 'not audio in a known format', () => 'ffconcat version 1.0\nfile a.aac\n'],
+    ['noise.flac', 'not audio in a known format', () => Buffer.alloc(5000, 'not a frame')],
   ])('refuses %s in one line', async (name, reason, contents) => {
     if (contents) writeFileSync(pathOf(name), contents());
     const error = await decode(pathOf(name)).catch((thrown) => thrown);

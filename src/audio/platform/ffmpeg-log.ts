@@ -6,7 +6,10 @@ const REASONS: [RegExp, string][] = [
   [/Format not on whitelist/, 'not audio in a known format (playlists and images are not opened)'],
   [/moov atom not found/, 'the MP4 has no index, so it was cut short or is not finished'],
   [/matches no streams/, 'there is no audio track'],
-  [/Invalid data found|End of file|Invalid argument/, 'not audio in a known format, or damaged'],
+  [
+    /Invalid data found|End of file|Invalid argument|Cannot determine format/,
+    'not audio in a known format, or damaged',
+  ],
 ];
 const LOSSLESS = /^(pcm_|alac|flac|ape|wavpack|tta|tak|shorten|truehd|mlp|wmalossless)/;
 /** A stated duration counts the encoder's delay and padding too. */
