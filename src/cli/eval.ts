@@ -18,7 +18,12 @@ export function addEvalCommand(program: Command): void {
     .option('-r, --reference <path>', 'RTTM, TextGrid or Audacity labels, or a folder (default: beside each recording)')
     .option('--uem <path>', 'the time to score, as a file or a folder (default: beside the reference or the recording)')
     .option('--tiers <names>', "the reference's TextGrid tiers to read, such as Ann,Bo", parseNames)
-    .option('--hypothesis <path>', "score another system's labels, or stored JSON, in place of a method")
+    .addOption(
+      new Option(
+        '--hypothesis <path>',
+        "score another system's labels, or stored JSON, in place of a method",
+      ).conflicts(['method', 'model', 'bases', 'threshold', 'minDuration', 'minGap', 'channels']),
+    )
     .optionsGroup('Output:')
     .addOption(new Option('-f, --format <name>', 'text, unless --out says otherwise').choices(['text', 'json', 'csv']))
     .option('-o, --out <file>', 'write to a file');

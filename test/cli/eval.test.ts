@@ -99,6 +99,12 @@ describe("another system's output", () => {
     const { status, cwd } = evaluate(corpus, 'ref.rttm --hypothesis sys.rttm --out ref.rttm');
     expect(status).toBe(2);
     expect(readFileSync(join(cwd, 'ref.rttm'), 'utf8')).toBe(corpus['ref.rttm']);
+    const inFolder = { 'ref.rttm': corpus['ref.rttm'], 'sys/all.rttm': corpus['sys.rttm'] };
+    expect(evaluate(inFolder, '-r ref.rttm --hypothesis sys --out sys/all.rttm').status).toBe(2);
+  });
+
+  test('takes no option that it would have to ignore', () => {
+    expect(evaluate(corpus, 'ref.rttm --hypothesis sys.rttm --threshold 0.9').status).toBe(2);
   });
 });
 

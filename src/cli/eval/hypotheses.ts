@@ -7,6 +7,7 @@ import { overlapOfLabels, readLabels } from '../../formats/labels.ts';
 import { recordingIds, someNames } from '../../formats/names.ts';
 import { formatCount } from '../../formats/numbers.ts';
 import { readResults } from '../../formats/results.ts';
+import { refuseToOverwrite } from '../../io/atomic.ts';
 import { LabelFinder, type LabelKind } from '../../io/labels.ts';
 import { latestEnd } from '../../timeline/spans.ts';
 import type { FailedRecording } from '../../timeline/types.ts';
@@ -38,10 +39,10 @@ const STORED_OUTPUT: LabelKind<StoredHypothesis | FailedRecording> = {
 export async function* storedOutcomes(
   source: string,
   references: Map<string, FoundReference>,
-  hasAudio: boolean,
+  { hasAudio, out }: { hasAudio: boolean; out?: string },
 ): AsyncGenerator<Outcome> {
   if (references.size === 0) return;
-  for (const [file, stored] of readHypotheses(source, [...references.keys()])) {
+  for (const [file, stored] of readHypotheses(source, [...references.keys()], out)) {
     try {
       if ('error' in stored) throw new InputError(file, `${source} has no result for it: ${stored.error}`);
       const { end, scored = [] } = references.get(file) as FoundReference;
@@ -67,9 +68,15 @@ async function durationOf(path: string): Promise<number> {
 function readHypotheses(
   source: string,
   recordings: readonly string[],
+  out: string | undefined,
 ): Map<string, StoredHypothesis | FailedRecording> {
   const finder = new LabelFinder(STORED_OUTPUT, recordings, source);
   const found = recordings.map((recording) => finder.find(recording));
+  if (out)
+    refuseToOverwrite(
+      [out],
+      found.flatMap((labels) => labels?.file ?? []),
+    );
   const absent = recordings.filter((_, index) => !found[index]);
   if (absent.length === recordings.length) {
     const listed = finder.all();

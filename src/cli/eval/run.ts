@@ -43,7 +43,10 @@ export async function runEval(args: readonly string[], given: EvalFlags): Promis
   const outcomes: AsyncIterable<Outcome> =
     flags.hypothesis === undefined
       ? detectRecordings([...references.keys()], { ...flags, scores: true })
-      : (await import('./hypotheses.ts')).storedOutcomes(flags.hypothesis, references, audio.length > 0);
+      : (await import('./hypotheses.ts')).storedOutcomes(flags.hypothesis, references, {
+          hasAudio: audio.length > 0,
+          out: flags.out,
+        });
   for await (const outcome of outcomes) {
     const { file } = outcome;
     if ('error' in outcome) {
