@@ -58,6 +58,9 @@ describe('one recording', () => {
     write('episode/Ben.wav', wav(ben));
     const [{ talkOver }] = parseJsonLines(detect('--tracks episode -f json').stdout);
     expect(talkOver.map(({ speaker, over }) => `${speaker} on ${over}`).sort()).toEqual(['Ada on Ben', 'Ben on Ada']);
+    write('markers/Ada+Ben.rttm', 'an earlier run');
+    expect(detect('--tracks episode/Ada.wav episode/Ben.wav -f rttm -o markers').status).toBe(0);
+    expect(read('markers/Ada+Ben.rttm')).toMatch(/^SPEAKER /);
   });
 
   test('a live stream prints a segment while the pipe is still open', async () => {

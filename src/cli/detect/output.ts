@@ -16,6 +16,9 @@ import { shardSuffix } from '../shard.ts';
 import type { DetectRequest } from './flags.ts';
 import type { Recording } from './recordings.ts';
 
+/** A file that holds the recording, or its first track. */
+const audioOf = ({ path, tracks }: Recording): string => tracks?.[0].path ?? path;
+
 /** Where results go: standard output, one file, or a folder with a file a recording. */
 export class Output {
   /** Every file that may be written. */
@@ -68,7 +71,7 @@ export class Output {
   /** The user did not choose this name, and beside the recording it is where reference labels and transcripts lie. */
   #writeOwnFile(recording: Recording, text: string): void {
     const path = this.#pathOf(recording);
-    const isTaken = existsSync(path) && realpathSync(dirname(path)) === realpathSync(dirname(recording.path));
+    const isTaken = existsSync(path) && realpathSync(dirname(path)) === realpathSync(dirname(audioOf(recording)));
     if (isTaken && withFile(path, () => readFileSync(path, 'utf8')) !== text) {
       reportFailure(
         new InputError(path, 'this file lies beside its recording, so it is kept; remove it or choose another --out'),
@@ -100,7 +103,7 @@ export class Output {
   #optionsFor(recording: Recording): FormatOptions {
     const { regions, format } = this.#request;
     if (format !== 'elan') return { regions, id: recording.id };
-    const source = recording.tracks?.[0].path ?? recording.path;
+    const source = audioOf(recording);
     const steps = relative(dirname(this.#pathOf(recording)), source).split(sep);
     const media = { absolute: pathToFileURL(source).href, relative: `./${steps.map(encodeURIComponent).join('/')}` };
     return { regions, id: recording.id, media };
