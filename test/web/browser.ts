@@ -26,6 +26,8 @@ export async function visit(browser, url, options = {}) {
 
 /** The file that clicking `control` saves. */
 export async function download(control) {
+  // Chromium silently drops a page's eleventh download within a second.
+  await control.page().waitForTimeout(125);
   const [file] = await Promise.all([control.page().waitForEvent('download'), control.click()]);
   return { name: file.suggestedFilename(), text: readFileSync(await file.path(), 'utf8') };
 }

@@ -20,7 +20,7 @@ const MIN_BANDS = 3;
 const FAINT_RANGE = 42;
 const CLEAR_RANGE = 28;
 /** In dB below a channel's loudest vowel: what the strongest band of every word reaches, but not that of a breath. */
-const VOWEL_RANGE = 22;
+const VOWEL_RANGE = 26;
 /** In dB below the loudest channel's peak: what every talker reaches. */
 const CHANNEL_RANGE = 45;
 /** In dB. Sound that went to another channel and came back would be at least this much weaker. */
