@@ -14,15 +14,12 @@ const LAYERS = [
   ['enrolment', 'charts'],
   ['corpus'],
   ['pipeline', 'io'],
-  ['audio', 'formats'],
-  ['detectors'],
+  ['detectors', 'audio', 'formats'],
   ['timeline'],
   ['dsp'],
-  ['kernels'],
-  ['defaults.ts', 'errors.ts', 'groups.ts', 'json.ts', 'random.ts'],
+  ['kernels', 'system-errors.ts'],
+  ['defaults.ts', 'errors.ts', 'groups.ts', 'json.ts', 'random.ts', 'stored-file.ts'],
 ];
-
-const EXCEPTIONS = [`${join('audio/platform/node.ts')} imports ${join('io/system-errors.ts')}`];
 
 const partOf = (path) => relative(SOURCE, path).split(sep)[0];
 const depthOf = (path) => LAYERS.findIndex((layer) => layer.includes(partOf(path)));
@@ -46,5 +43,5 @@ test('imports, of types too, run down the layers', () => {
   const crossing = imports.filter(({ from, to }) => partOf(from) !== partOf(to));
   const wrong = crossing.filter(({ from, to }) => depthOf(to) <= depthOf(from));
   expect(crossing.length).toBeGreaterThan(0);
-  expect(wrong.map(({ from, to }) => `${relative(SOURCE, from)} imports ${relative(SOURCE, to)}`)).toEqual(EXCEPTIONS);
+  expect(wrong.map(({ from, to }) => `${relative(SOURCE, from)} imports ${relative(SOURCE, to)}`)).toEqual([]);
 });

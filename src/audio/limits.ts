@@ -1,8 +1,8 @@
 import { AudioFault } from './track.ts';
 
-export const MIN_SAMPLE_RATE = 4_000;
-export const MAX_SAMPLE_RATE = 768_000;
-export const MAX_CHANNELS = 64;
+const MIN_SAMPLE_RATE = 4_000;
+const MAX_SAMPLE_RATE = 768_000;
+const MAX_CHANNELS = 64;
 /** Floats on the scale of 32-bit integers pass; much larger ones would overflow a power spectrum. */
 const MAX_MAGNITUDE = 2 ** 32;
 
@@ -17,7 +17,7 @@ export function checkLayout({ sampleRate, channelCount }: { sampleRate: number; 
 }
 
 /** The index of the first sample that is NaN, infinite or absurdly large, or −1. */
-export function findInvalidSample(samples: Float32Array): number {
+function findInvalidSample(samples: Float32Array): number {
   for (let i = 0; i < samples.length; i++) if (!(Math.abs(samples[i]) <= MAX_MAGNITUDE)) return i;
   return -1;
 }

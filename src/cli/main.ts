@@ -4,7 +4,7 @@
 import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
-import { explainSystemError } from '../io/system-errors.ts';
+import { explainSystemError } from '../system-errors.ts';
 import { addAppCommand } from './app.ts';
 import { addCutCommand } from './cut.ts';
 import { addDetectCommand } from './detect.ts';

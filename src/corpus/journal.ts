@@ -12,8 +12,8 @@ import {
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { InputError } from '../errors.ts';
-import { withFile } from '../io/system-errors.ts';
 import { parseJson } from '../json.ts';
+import { withFile } from '../system-errors.ts';
 import type { OverlapResult } from '../timeline/types.ts';
 
 const HEADER = 'overtalk journal 1';

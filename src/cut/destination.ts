@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import type { InputFile } from '../io/inputs.ts';
 import { foldName, outputNames } from '../io/output-names.ts';
-import { withFile } from '../io/system-errors.ts';
+import { withFile } from '../system-errors.ts';
 import { lengthOf, roundTime } from '../timeline/spans.ts';
 import type { Span } from '../timeline/types.ts';
 import { Manifest, type ManifestRow } from './manifest.ts';

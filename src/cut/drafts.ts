@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { withFile } from '../io/system-errors.ts';
+import { withFile } from '../system-errors.ts';
 
 /**
  * A hidden folder in which any thread can write files, which this one then moves into place. Worker threads get no

@@ -2,8 +2,8 @@ import { openAudio } from '../audio/open.ts';
 import { frameCountOf, readSpans } from '../audio/span-reader.ts';
 import type { WavEncoding } from '../audio/wav-writer.ts';
 import { InputError } from '../errors.ts';
-import { explainSystemError } from '../io/system-errors.ts';
 import { WavFile } from '../io/wav-file.ts';
+import { explainSystemError } from '../system-errors.ts';
 import type { Span } from '../timeline/types.ts';
 
 /** Long enough to prevent a click where two stretches meet, and too short to hear. */

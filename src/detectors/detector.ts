@@ -1,7 +1,6 @@
+import type { StoredFile } from '../stored-file.ts';
 import type { ThresholdPresets } from '../timeline/analysis.ts';
 import type { Frames } from '../timeline/frames.ts';
-
-export type { Frames };
 
 /**
  * Turns mono samples into frame scores. Any chunking gives the same frames. Frame i covers [i · step, (i + 1) · step),
@@ -27,12 +26,6 @@ export interface Detector {
   readonly speakers?: readonly string[];
   push(samples: Float32Array): Frames;
   flush(): Frames;
-}
-
-/** A stored file's contents, with the name that errors give it. */
-export interface StoredFile {
-  name: string;
-  bytes: Uint8Array;
 }
 
 export interface DetectorOptions {

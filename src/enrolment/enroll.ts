@@ -1,6 +1,6 @@
-import type { StoredInput } from '../audio/platform/stored.ts';
 import type { AudioInput } from '../audio/types.ts';
 import type { EnrolmentSettings } from '../detectors/cnmf/enrolment.ts';
+import type { StoredInput } from '../stored-file.ts';
 
 export interface EnrollOptions extends Partial<EnrolmentSettings> {
   /** Earlier bases to extend, as a path or as bytes. */

@@ -1,10 +1,10 @@
-import type { StoredInput } from '../audio/platform/stored.ts';
 import type { AudioInput } from '../audio/types.ts';
 import { encodeBases } from '../detectors/cnmf/bases-file.ts';
 import { completeEnrolment } from '../detectors/cnmf/calibrate.ts';
 import type { EnrolmentSettings } from '../detectors/cnmf/enrolment.ts';
 import { newVoice } from '../detectors/cnmf/learner.ts';
 import { UsageError } from '../errors.ts';
+import type { StoredInput } from '../stored-file.ts';
 import { learnRecording } from './learn.ts';
 import { checkSpeakerCount } from './settings.ts';
 import { startEnrolment } from './start.ts';

@@ -1,7 +1,7 @@
 import { readStoredFile } from '#platform';
-import type { StoredInput } from '../audio/platform/stored.ts';
 import { decodeBases } from '../detectors/cnmf/bases-file.ts';
 import type { Enrolment, EnrolmentSettings } from '../detectors/cnmf/enrolment.ts';
+import type { StoredInput } from '../stored-file.ts';
 import { chooseSettings } from './settings.ts';
 
 /** What an enrolment starts from: stored bases, or nobody. */

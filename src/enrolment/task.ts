@@ -5,7 +5,7 @@ import { failureOf } from '../corpus/failure.ts';
 import { progressReporter, type SharedProgress } from '../corpus/progress.ts';
 import type { EnrolmentSettings, Voice } from '../detectors/cnmf/enrolment.ts';
 import { STEP } from '../detectors/windowed/frames.ts';
-import { explainSystemError } from '../io/system-errors.ts';
+import { explainSystemError } from '../system-errors.ts';
 import type { FailedRecording } from '../timeline/types.ts';
 import { learnRecording } from './learn.ts';
 

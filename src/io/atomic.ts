@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync, realpathSync, renameSync, rmSync, statSync, writeSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { UsageError } from '../errors.ts';
-import { withFile } from './system-errors.ts';
+import { withFile } from '../system-errors.ts';
 
 const unfinished = new Set<AtomicFile>();
 process.once('exit', () => {

@@ -8,9 +8,9 @@ import { loosely, NameIndex } from '../formats/matching.ts';
 import { baseName, stemOf } from '../formats/names.ts';
 import { readUem } from '../formats/uem.ts';
 import { groupByKey } from '../groups.ts';
+import { withFile } from '../system-errors.ts';
 import type { Span, Turn } from '../timeline/types.ts';
 import { type InputFile, isFolder, listFolder } from './inputs.ts';
-import { withFile } from './system-errors.ts';
 import { readTextFile } from './text-file.ts';
 
 /** What one file says about one recording. */

@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { InputError } from '../errors.ts';
 import { groupByKey } from '../groups.ts';
+import { withFile } from '../system-errors.ts';
 import { findInputs } from './inputs.ts';
-import { withFile } from './system-errors.ts';
 
 export interface SpeakerFolder {
   readonly name: string;

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { InputError } from '../errors.ts';
 import { decodeText } from '../formats/encoding.ts';
-import { withFile } from './system-errors.ts';
+import { withFile } from '../system-errors.ts';
 
 /** About four million lines of RTTM. */
 export const MAX_TEXT_MEGABYTES = 256;

@@ -1,9 +1,9 @@
 import { readStoredFile } from '#platform';
-import type { StoredInput } from '../audio/platform/stored.ts';
 import { isCnmfMethod } from '../detectors/cnmf/enrolment.ts';
 import type { Detector } from '../detectors/detector.ts';
 import { DEFAULT_METHOD, METHODS, type MethodName } from '../detectors/methods.ts';
 import { UsageError } from '../errors.ts';
+import type { StoredInput } from '../stored-file.ts';
 
 /** The rate that the detectors work at, in Hz. A decoder that can deliver it saves the resampling. */
 export const PREFERRED_RATE = 16_000;

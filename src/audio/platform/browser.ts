@@ -1,8 +1,8 @@
-import type { StoredFile } from '../../detectors/detector.ts';
 import { InputError } from '../../errors.ts';
+import type { StoredFile } from '../../stored-file.ts';
+import { readFromMemory, type StoredInput } from '../../stored-file.ts';
 import type { ByteReader, ByteSource } from '../byte-reader.ts';
 import { AudioFault, type Track } from '../track.ts';
-import { readFromMemory, type StoredInput } from './stored.ts';
 
 const NO_PATHS = 'a browser cannot open a path; pass a File, a Blob or bytes';
 

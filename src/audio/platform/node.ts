@@ -1,10 +1,10 @@
 import { open, readFile } from 'node:fs/promises';
-import type { StoredFile } from '../../detectors/detector.ts';
 import { InputError } from '../../errors.ts';
-import { explainSystemError } from '../../io/system-errors.ts';
+import type { StoredFile } from '../../stored-file.ts';
+import { readFromMemory, type StoredInput } from '../../stored-file.ts';
+import { explainSystemError } from '../../system-errors.ts';
 import { type ByteReader, type ByteSource, streamSource } from '../byte-reader.ts';
 import { AudioFault, type Track } from '../track.ts';
-import { readFromMemory, type StoredInput } from './stored.ts';
 
 export async function openFile(path: string): Promise<ByteSource> {
   const file = await open(path).catch(fail);

@@ -4,7 +4,7 @@ import { createServer, type Server, type ServerResponse, STATUS_CODES } from 'no
 import type { AddressInfo } from 'node:net';
 import { extname, sep } from 'node:path';
 import { listFolder } from '../../io/inputs.ts';
-import { explainSystemError, withFile } from '../../io/system-errors.ts';
+import { explainSystemError, withFile } from '../../system-errors.ts';
 
 const LOOPBACK = '127.0.0.1';
 /** Any other name has been pointed here by somebody else's site. The port is free, for tunnels. */

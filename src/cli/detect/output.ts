@@ -8,7 +8,7 @@ import { FORMATS, findFormat } from '../../formats/registry.ts';
 import { corpusTotals } from '../../formats/text.ts';
 import { AtomicFile, writeAtomically } from '../../io/atomic.ts';
 import { isFolder } from '../../io/inputs.ts';
-import { withFile } from '../../io/system-errors.ts';
+import { withFile } from '../../system-errors.ts';
 import { Totals } from '../../timeline/statistics.ts';
 import { reportFailure } from '../failure.ts';
 import { print } from '../progress.ts';

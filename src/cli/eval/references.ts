@@ -6,7 +6,7 @@ import { overlapOfLabels } from '../../formats/labels.ts';
 import { someNames, stemOf } from '../../formats/names.ts';
 import { isFolder } from '../../io/inputs.ts';
 import { LabelFinder, type Labels, SCORED_TIME, turnLabels } from '../../io/labels.ts';
-import { withFile } from '../../io/system-errors.ts';
+import { withFile } from '../../system-errors.ts';
 import { latestEnd } from '../../timeline/spans.ts';
 import type { Span, Turn } from '../../timeline/types.ts';
 import { warn } from '../failure.ts';

@@ -3,7 +3,7 @@
 import * as z from 'zod/mini';
 import { InputError } from '../../errors.ts';
 import { parseJson } from '../../json.ts';
-import type { StoredFile } from '../detector.ts';
+import type { StoredFile } from '../../stored-file.ts';
 import { CNMF_METHODS, type Enrolment, type Voice } from './enrolment.ts';
 import { MAX_SNIPPETS, SNIPPET_BYTES } from './snippets.ts';
 import { CNMF_BINS } from './spectra.ts';

@@ -1,7 +1,7 @@
 // The network's description, and its file. docs/weights.md gives the layout.
 import { InputError } from '../../errors.ts';
 import { parseJson } from '../../json.ts';
-import type { StoredFile } from '../detector.ts';
+import type { StoredFile } from '../../stored-file.ts';
 import { findFault, kernelSize, type LayerShape, type ModelOf } from './shape.ts';
 
 export interface Layer extends LayerShape {

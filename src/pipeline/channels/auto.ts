@@ -1,5 +1,5 @@
-import type { Frames } from '../../detectors/detector.ts';
 import type { FrameLayout } from '../../timeline/analysis.ts';
+import type { Frames } from '../../timeline/frames.ts';
 import { framesIn, joinFrames } from '../../timeline/frames.ts';
 import type { LoadedMethod } from '../method.ts';
 import { atSampleRate } from '../resampling-detector.ts';

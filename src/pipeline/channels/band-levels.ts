@@ -1,6 +1,6 @@
+import { decibels } from '../../dsp/decibels.ts';
 import { FloatQueue } from '../../dsp/float-queue.ts';
 import { BINS, FFT_SIZE, Spectrogram } from '../../dsp/spectrogram.ts';
-import { decibels } from './decibels.ts';
 
 /** Narrow enough that two voices' harmonics often fall in different bands. */
 export const BANDS = 24;

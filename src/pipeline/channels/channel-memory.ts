@@ -1,7 +1,7 @@
 import { mean } from '../../dsp/arrays.ts';
+import { SILENCE } from '../../dsp/decibels.ts';
 import type { Workspace } from '../../kernels/workspace.ts';
 import { BANDS } from './band-levels.ts';
-import { SILENCE } from './decibels.ts';
 
 export const ROW_BYTES = 4 * BANDS;
 /** The share of blocks whose quietest moment lies below the noise floor. */

@@ -1,4 +1,4 @@
-import type { Frames } from '../../detectors/detector.ts';
+import type { Frames } from '../../timeline/frames.ts';
 import { framesIn, SPEAKING } from '../../timeline/frames.ts';
 import { ECHO_SECONDS } from './leakage.ts';
 import { ALONE_SECONDS } from './own-sound.ts';

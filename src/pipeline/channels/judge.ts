@@ -1,4 +1,4 @@
-import { decibels, SILENCE } from './decibels.ts';
+import { decibels, SILENCE } from '../../dsp/decibels.ts';
 import { type Covariance, TICKS_A_SECOND } from './downmix.ts';
 
 /** Seconds of audio behind a verdict. */

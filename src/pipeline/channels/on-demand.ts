@@ -1,5 +1,5 @@
-import type { Frames } from '../../detectors/detector.ts';
 import { FloatQueue } from '../../dsp/float-queue.ts';
+import type { Frames } from '../../timeline/frames.ts';
 import { FrameQueue, framesIn, sliceFrames } from '../../timeline/frames.ts';
 import type { Scorer } from './scorer.ts';
 

@@ -1,5 +1,5 @@
-import type { Frames } from '../../detectors/detector.ts';
 import type { FrameLayout } from '../../timeline/analysis.ts';
+import type { Frames } from '../../timeline/frames.ts';
 
 /** Like a `Detector`, for audio with any number of channels. */
 export interface Scorer {

@@ -1,6 +1,6 @@
 import { Resampler } from '../../audio/resampler.ts';
-import type { Frames } from '../../detectors/detector.ts';
 import type { FrameLayout } from '../../timeline/analysis.ts';
+import type { Frames } from '../../timeline/frames.ts';
 import { framesIn } from '../../timeline/frames.ts';
 import type { LoadedMethod } from '../method.ts';
 import { Combiner, SPEECH_REACH_SECONDS } from './combiner.ts';

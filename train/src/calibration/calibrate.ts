@@ -1,4 +1,3 @@
-import type { StoredFile } from '../../../src/detectors/detector.ts';
 import { decodeModel, encodeModel, type Model } from '../../../src/detectors/neural/model.ts';
 import { logit } from '../../../src/dsp/logistic.ts';
 import { InputError } from '../../../src/errors.ts';
@@ -6,6 +5,7 @@ import { Evaluation, type Metrics, type Reference } from '../../../src/evaluatio
 import { findInputs } from '../../../src/io/inputs.ts';
 import { LabelFinder, SCORED_TIME, turnLabels } from '../../../src/io/labels.ts';
 import { analyzeRecording } from '../../../src/pipeline/analyze.ts';
+import type { StoredFile } from '../../../src/stored-file.ts';
 import type { Analysis } from '../../../src/timeline/analysis.ts';
 import { labelFrames } from '../../../src/timeline/frames.ts';
 import { summarize } from '../../../src/timeline/summarize.ts';

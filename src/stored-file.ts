@@ -1,4 +1,8 @@
-import type { StoredFile } from '../../detectors/detector.ts';
+/** A stored file's contents, with the name that errors give it. */
+export interface StoredFile {
+  name: string;
+  bytes: Uint8Array;
+}
 
 /** A model or bases: a path (in Node), or the file's contents. */
 export type StoredInput = string | Uint8Array | Blob | StoredFile;

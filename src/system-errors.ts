@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { InputError } from '../errors.ts';
+import { InputError } from './errors.ts';
 
 /** Turns a failed system call into one line that names `path`, such as "out.csv: no space left on device". */
 export function explainSystemError(path: string, error: unknown): unknown {
