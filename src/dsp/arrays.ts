@@ -1,5 +1,9 @@
-export function concatenate(parts: readonly Float32Array[]): Float32Array {
-  const whole = new Float32Array(parts.reduce((length, part) => length + part.length, 0));
+export const concatenate = (parts: readonly Float32Array[]): Float32Array => join(Float32Array, parts);
+
+export const joinBytes = (parts: readonly Uint8Array[]): Uint8Array => join(Uint8Array, parts);
+
+function join<T extends Float32Array | Uint8Array>(Kind: new (length: number) => T, parts: readonly T[]): T {
+  const whole = new Kind(parts.reduce((length, part) => length + part.length, 0));
   let offset = 0;
   for (const part of parts) {
     whole.set(part, offset);

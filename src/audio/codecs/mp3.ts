@@ -1,5 +1,5 @@
 import type { MPEGDecoder } from 'mpg123-decoder';
-import { joinBytes } from '../byte-reader.ts';
+import { joinBytes } from '../../dsp/arrays.ts';
 import { type PacketDecoder, whenReady } from './packets.ts';
 import { quietly } from './quietly.ts';
 

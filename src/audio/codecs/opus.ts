@@ -1,4 +1,5 @@
 import type { OpusDecoder, OpusDecoderSampleRate } from 'opus-decoder';
+import { decibelsToGain } from '../../dsp/decibels.ts';
 import { hasText, viewOf } from '../byte-reader.ts';
 import { checkLayout } from '../limits.ts';
 import { AudioFault } from '../track.ts';
@@ -74,7 +75,7 @@ function parseHead(head: Uint8Array) {
     mapping.every((index) => index === 255 || index < streamCount + coupledCount);
   if (!intact) throw new AudioFault('the Opus header is damaged');
   const preSkip = viewOf(head).getUint16(10, true);
-  const gain = 10 ** (viewOf(head).getInt16(16, true) / 256 / 20);
+  const gain = decibelsToGain(viewOf(head).getInt16(16, true) / 256);
   return { channelCount, preSkip, gain, family, streamCount, coupledCount, mapping };
 }
 

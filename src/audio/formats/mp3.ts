@@ -1,5 +1,6 @@
 // Not mediabunny, whose index of frames grows with the file: see Libraries in docs/audio.md.
-import { ByteReader, hasText, joinBytes, viewOf } from '../byte-reader.ts';
+import { joinBytes } from '../../dsp/arrays.ts';
+import { ByteReader, hasText, viewOf } from '../byte-reader.ts';
 import { createMp3Decoder } from '../codecs/mp3.ts';
 import { PacketPlayer } from '../codecs/packets.ts';
 import { formatChangeFault, type Mp3Frames, type Track } from '../track.ts';

@@ -1,4 +1,5 @@
-import { type ByteReader, hasText, joinBytes, viewOf } from '../byte-reader.ts';
+import { joinBytes } from '../../dsp/arrays.ts';
+import { type ByteReader, hasText, viewOf } from '../byte-reader.ts';
 
 /** An Ogg page (RFC 3533, section 6). Its arrays are valid until the reader moves on. */
 export interface Page {

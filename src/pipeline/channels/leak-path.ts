@@ -1,4 +1,5 @@
 import { mean } from '../../dsp/arrays.ts';
+import { decibelsToPower } from '../../dsp/decibels.ts';
 import type { Workspace } from '../../kernels/workspace.ts';
 import { BANDS } from './band-levels.ts';
 import { type ChannelMemory, type MemoryShape, ROW_BYTES } from './channel-memory.ts';
@@ -118,8 +119,9 @@ export class LeakPath {
     for (let at = gains / 4; at < gains / 4 + BANDS; at++)
       memory[at] = Math.min(MAX_GAIN, Math.max(MIN_GAIN, memory[at])) - discount;
     const isCopy = slack < COPY_TOLERANCE && Math.abs(target.blockPeak - sourcePeak) < COPY_TOLERANCE;
-    const weight =
-      10 ** ((WEIGHT_OF_LEVEL * sourcePeak - WEIGHT_OF_SLACK * slack + (isCopy ? WEIGHT_OF_A_COPY : 0)) / 10);
+    const weight = decibelsToPower(
+      WEIGHT_OF_LEVEL * sourcePeak - WEIGHT_OF_SLACK * slack + (isCopy ? WEIGHT_OF_A_COPY : 0),
+    );
     return { block: this.#block, sourcePeak, weight, gains };
   }
 }

@@ -1,9 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../../../src/errors.ts';
 import { readRttm } from '../../../src/formats/rttm.ts';
 import { groupByKey } from '../../../src/groups.ts';
 import { findInputs, isFolder } from '../../../src/io/inputs.ts';
+import { readTextFile } from '../../../src/io/text-file.ts';
 import { spansBySpeaker } from '../../../src/timeline/turns.ts';
 import type { Sound } from './sound.ts';
 import { toFrames, toSeconds } from './timing.ts';
@@ -98,7 +99,7 @@ async function readVoices(folder: string, decoder: Decoder): Promise<Voice[][]> 
 function readMeetings(folder: string): Pattern[] {
   const files = existsSync(folder) ? findInputs([folder], (path) => /\.rttm$/i.test(path)) : [];
   const meetings = files
-    .flatMap(({ path }) => [...readRttm(readFileSync(path, 'utf8'), path).values()])
+    .flatMap(({ path }) => [...readRttm(readTextFile(path), path).values()])
     .map((turns) => [...spansBySpeaker(turns).values()].filter((spans) => spans.length > 0))
     .filter((meeting) => meeting.length > 0);
   if (meetings.length === 0) throw new InputError(folder, 'needs RTTM files of real turn-taking');
