@@ -1,8 +1,9 @@
-import { describe } from 'vitest';
+import { describe, test } from 'vitest';
 
-/** A suite that needs something which may be absent. It is then skipped, with `lack` as the reason. */
+/** A suite that needs something which may be absent. It then says `lack`, and is skipped or, under CI, fails. */
 export function describeIf(isPresent, lack, name, suite) {
   if (isPresent) return describe(name, suite);
+  if (process.env.CI) return test(name, () => Promise.reject(new Error(lack)));
   console.warn(`Skipping "${name}": ${lack}.`);
   return describe.skip(name, suite);
 }
