@@ -17,7 +17,7 @@ const sharedBy = (outDir: string): UserConfig => ({
 
 // Node spends about half a millisecond on each module that it loads. So these files and all that they import, which
 // nearly every run needs, form one chunk instead of forty.
-const COMMON_PATH = /src[\\/](corpus.detect-many|detectors.neural.method|formats.registry|io.inputs)\.ts$/;
+const COMMON_PATH = /src[\\/](batch.detect-many|network.method|labels.registry|batch.find.inputs)\.ts$/;
 
 // `#platform` resolves by the platform of each build: see "imports" in package.json.
 export default defineConfig([

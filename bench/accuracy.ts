@@ -1,9 +1,9 @@
 // Accuracy and calibration on real meetings, and false alarms on read speech.
 import { dirname, join } from 'node:path';
 import { sum } from 'd3-array';
-import { stemOf } from '../src/formats/names.ts';
-import { formatPercent } from '../src/formats/numbers.ts';
 import { groupByKey } from '../src/groups.ts';
+import { stemOf } from '../src/labels/names.ts';
+import { formatPercent } from '../src/labels/numbers.ts';
 import { CALIBRATION_BINS, calibrate } from './accuracy/calibration.ts';
 import { ACCURACY_HEADER, accuracyCells, type Trial, withInterval } from './accuracy/figures.ts';
 import { ffmpeg } from './support/audio.ts';

@@ -1,12 +1,12 @@
 // How well overlap is found in recordings with several channels, unasked and with the channels mixed down.
 import { join } from 'node:path';
+import { LabelFinder, turnLabels } from '../src/batch/label-finder.ts';
 import type { ChannelMode } from '../src/defaults.ts';
 import { Evaluation } from '../src/evaluation/metrics.ts';
-import { formatPercent } from '../src/formats/numbers.ts';
 import { type AudioInput, detectOverlap } from '../src/index.ts';
-import { LabelFinder, turnLabels } from '../src/io/labels.ts';
+import { formatPercent } from '../src/labels/numbers.ts';
 import { Random } from '../src/random.ts';
-import { overlapOfTurns } from '../src/timeline/turns.ts';
+import { overlapOfTurns } from '../src/timeline/spans.ts';
 import type { Turn } from '../src/timeline/types.ts';
 import { RATE, simulateConversation } from './channels/conversation.ts';
 import { CALLS, type Layout, MIXES, record } from './channels/layouts.ts';

@@ -1,7 +1,7 @@
 // Decoding and resampling alone, in this process: on one long recording, and on a short clip again and again.
 import { openAudio } from '../src/audio/open.ts';
 import { Resampler } from '../src/audio/resampler.ts';
-import { PREFERRED_RATE } from '../src/pipeline/method.ts';
+import { PREFERRED_RATE } from '../src/defaults.ts';
 import { type AudioShape, testAudio } from './support/audio.ts';
 import { cpuSecondsOf } from './support/measure.ts';
 import { settings, wantedEntries } from './support/settings.ts';

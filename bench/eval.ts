@@ -1,7 +1,7 @@
 // What `eval` costs on top of detection, and how fast it scores a large corpus's label files.
 import { writeFileSync } from 'node:fs';
-import { stemOf } from '../src/formats/names.ts';
-import { writeRttm } from '../src/formats/rttm.ts';
+import { stemOf } from '../src/labels/names.ts';
+import { writeRttm } from '../src/labels/rttm.ts';
 import { Random } from '../src/random.ts';
 import type { Turn } from '../src/timeline/types.ts';
 import { testAudio } from './support/audio.ts';

@@ -1,12 +1,12 @@
 // The neural detector alone, warmed up: the kernels' peak, the share of it that each model reaches, and chunk sizes.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { neuralDetectors } from '../src/detectors/neural/detector.ts';
-import { FeatureStream, SAMPLE_RATE } from '../src/detectors/neural/features.ts';
-import { BUNDLED_MODELS } from '../src/detectors/neural/generated/models.ts';
-import { readStoredModel, type StoredModel } from '../src/detectors/neural/model.ts';
-import { megaflops } from '../src/detectors/neural/shape.ts';
 import { Workspace } from '../src/kernels/workspace.ts';
+import { FeatureStream, SAMPLE_RATE } from '../src/network/features.ts';
+import { BUNDLED_MODELS } from '../src/network/generated/models.ts';
+import { readStoredModel, type StoredModel } from '../src/network/model.ts';
+import { neuralDetectors } from '../src/network/overlap-detector.ts';
+import { megaflops } from '../src/network/shape.ts';
 import { asSamples, ffmpeg, testAudio } from './support/audio.ts';
 import { cpuSecondsOf } from './support/measure.ts';
 import { settings } from './support/settings.ts';

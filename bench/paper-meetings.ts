@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { isCnmfMethod } from '../src/detectors/cnmf/enrolment.ts';
-import { METHODS } from '../src/detectors/methods.ts';
-import { formatPercent } from '../src/formats/numbers.ts';
+import { METHODS } from '../src/detect/methods.ts';
+import { formatPercent } from '../src/labels/numbers.ts';
+import { isCnmfMethod } from '../src/paper/cnmf/enrolment.ts';
 import { ALL_SPEAKERS, basesOf } from './paper/speakers.ts';
 import { outputOf, overtalk } from './support/measure.ts';
 import { isWanted, modelFlags, required } from './support/settings.ts';

@@ -1,6 +1,6 @@
 // False alarms and misses in one hard condition at a time, on voices, sounds and rooms that training never sees.
 import { Evaluation, type Metrics } from '../src/evaluation/metrics.ts';
-import { formatPercent } from '../src/formats/numbers.ts';
+import { formatPercent } from '../src/labels/numbers.ts';
 import { type Condition, WITH_OVERLAP, WITHOUT_OVERLAP } from './robustness/conditions.ts';
 import { renderCondition } from './robustness/render.ts';
 import { readTruths, recordingsIn } from './support/references.ts';

@@ -1,16 +1,16 @@
 // Prints the calibration of each method that needs no enrolment, to be copied into its feature.
 // Usage: tsx scripts/calibrate-methods.ts <folder with a sub-folder a speaker>
 import { resample } from '../src/audio/resampler.ts';
-import { flatness } from '../src/detectors/baselines/flatness.ts';
-import { kurtosis } from '../src/detectors/baselines/kurtosis.ts';
-import { sapvr } from '../src/detectors/baselines/sapvr.ts';
-import { linearPyknogram, logPyknogram } from '../src/detectors/pyknogram/features.ts';
-import { calibrate } from '../src/detectors/windowed/calibration.ts';
-import type { Feature } from '../src/detectors/windowed/detector.ts';
-import { SAMPLE_RATE } from '../src/detectors/windowed/frames.ts';
-import { WINDOW_SECONDS, WindowMeans } from '../src/detectors/windowed/window-means.ts';
-import { drawClip, drawTalk, mixClips, TRIAL_RATE } from '../src/evaluation/experiment/trials.ts';
-import { findSpeakers } from '../src/io/speakers.ts';
+import { findSpeakers } from '../src/batch/find/speakers.ts';
+import { flatness } from '../src/paper/baselines/flatness.ts';
+import { kurtosis } from '../src/paper/baselines/kurtosis.ts';
+import { sapvr } from '../src/paper/baselines/sapvr.ts';
+import { drawClip, drawTalk, mixClips, TRIAL_RATE } from '../src/paper/experiment/trials.ts';
+import { linearPyknogram, logPyknogram } from '../src/paper/pyknogram/features.ts';
+import { calibrate } from '../src/paper/windowed/calibration.ts';
+import type { Feature } from '../src/paper/windowed/detector.ts';
+import { SAMPLE_RATE } from '../src/paper/windowed/frames.ts';
+import { WINDOW_SECONDS, WindowMeans } from '../src/paper/windowed/window-means.ts';
 import { Random } from '../src/random.ts';
 
 const WINDOWS = 500;

@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 
 const SOURCE = 'weights';
-const FOLDER = 'src/detectors/neural/generated';
+const FOLDER = 'src/network/generated';
 
 const names = readdirSync(SOURCE)
   .filter((file) => file.endsWith('.bin'))

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { readMono } from '../src/audio/read.ts';
 import { encodeWav } from '../src/audio/wav-writer.ts';
 import { rootMeanSquare } from '../src/dsp/arrays.ts';
-import { writeRttm } from '../src/formats/rttm.ts';
+import { writeRttm } from '../src/labels/rttm.ts';
 import { Random } from '../src/random.ts';
 import type { Turn } from '../src/timeline/types.ts';
 

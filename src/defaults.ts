@@ -15,3 +15,6 @@ export const DEFAULT_MAX_PAUSE = 1;
 /** For `report`. */
 export const DEFAULT_TITLE = 'Overlap report';
 export const DEFAULT_CLIP_MEGABYTES = 5;
+
+/** The rate that the detectors work at, in Hz. A decoder that can deliver it saves the resampling. */
+export const PREFERRED_RATE = 16_000;

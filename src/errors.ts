@@ -18,3 +18,15 @@ export class UsageError extends Error {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** A recording that could not be read. */
+export interface FailedRecording {
+  readonly file: string;
+  readonly error: string;
+}
+
+/** An error as plain data, which can be posted between threads and written as a result. */
+export const failureOf = (file: string, error: unknown): FailedRecording => ({
+  file,
+  error: error instanceof InputError ? error.reason : String(error),
+});

@@ -12,3 +12,12 @@ export async function readFromMemory(input: Exclude<StoredInput, string>): Promi
   if (!(input instanceof Blob)) return input;
   return { name: input instanceof File ? input.name : 'bytes', bytes: new Uint8Array(await input.arrayBuffer()) };
 }
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,6 +1,6 @@
 // The entry point of worker threads: every kind of task that `mapOnCores` can run.
 
-export { runDetection } from './corpus/task.ts';
-export { runCut } from './cut/task.ts';
-export { learnVoice } from './enrolment/task.ts';
-export { runTrial } from './evaluation/experiment/task.ts';
+export { runCut } from './batch/cut/task.ts';
+export { runDetection } from './batch/task.ts';
+export { learnVoice } from './paper/enrolment/task.ts';
+export { runTrial } from './paper/experiment/task.ts';

@@ -9,19 +9,25 @@ const SOURCE = resolve(import.meta.dirname, '../src');
 /** From the top down. A part may import only from itself and from the rows below its own. */
 const LAYERS = [
   ['cli', 'index.ts', 'worker.ts'],
-  ['report', 'plot'],
-  ['cut', 'evaluation'],
-  ['enrolment', 'charts'],
-  ['corpus'],
-  ['pipeline', 'io'],
-  ['detectors', 'audio', 'formats'],
+  ['paper/experiment'],
+  ['report', 'paper/enrolment', 'paper/mixing'],
+  ['batch'],
+  ['detect', 'evaluation'],
+  ['speakers', 'channels', 'labels'],
+  ['network', 'paper', 'batch/find'],
+  ['audio'],
   ['timeline'],
   ['dsp'],
   ['kernels', 'system-errors.ts'],
-  ['defaults.ts', 'errors.ts', 'groups.ts', 'json.ts', 'random.ts', 'stored-file.ts'],
+  ['defaults.ts', 'errors.ts', 'groups.ts', 'random.ts', 'stored-file.ts'],
 ];
 
-const partOf = (path) => relative(SOURCE, path).split(sep)[0];
+const nameOf = (path) => relative(SOURCE, path).replaceAll(sep, '/');
+/** A sub-folder that has a row of its own is a part of its own. */
+const partOf = (path) =>
+  LAYERS.flat()
+    .sort()
+    .findLast((part) => `${nameOf(path)}/`.startsWith(`${part}/`));
 const depthOf = (path) => LAYERS.findIndex((layer) => layer.includes(partOf(path)));
 
 const imports = readdirSync(SOURCE, { recursive: true })
@@ -36,7 +42,7 @@ const imports = readdirSync(SOURCE, { recursive: true })
 
 test('every part of the source has a layer', () => {
   const parts = readdirSync(SOURCE).filter((name) => !name.startsWith('.'));
-  expect(parts.sort()).toEqual(LAYERS.flat().sort());
+  expect(parts.filter((part) => !LAYERS.flat().includes(part))).toEqual([]);
 });
 
 test('imports, of types too, run down the layers', () => {

@@ -83,7 +83,7 @@ test('a Vite app builds with no configuration, and holds no Node, command-line o
 
   // The bundler marks each source file with a comment.
   const sources = ours.flatMap((id) => readFileSync(id, 'utf8').match(/(?<=^\/\/#region ).*/gm) ?? []);
-  expect(sources).toContain('src/pipeline/analyze.ts');
+  expect(sources).toContain('src/detect/analyze.ts');
   expect(sources.filter((source) => /^src\/(cli|report|io|corpus)\//.test(source))).toEqual([]);
 });
 

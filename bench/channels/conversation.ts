@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readMono } from '../../src/audio/read.ts';
 import { meanSquare, rootMeanSquare } from '../../src/dsp/arrays.ts';
-import { decibelsToGain, decibelsToPower } from '../../src/dsp/decibels.ts';
+import { decibelsToGain, decibelsToPower } from '../../src/dsp/scales.ts';
 import type { Random } from '../../src/random.ts';
 import { union, widen } from '../../src/timeline/spans.ts';
 import type { Span, Turn } from '../../src/timeline/types.ts';

@@ -1,6 +1,6 @@
 // The ways in which voices reach the channels of a recording.
 
-import { decibelsToGain } from '../../src/dsp/decibels.ts';
+import { decibelsToGain } from '../../src/dsp/scales.ts';
 import type { Random } from '../../src/random.ts';
 import { RATE } from './conversation.ts';
 

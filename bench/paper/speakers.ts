@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { findSpeakers } from '../../src/io/speakers.ts';
+import { findSpeakers } from '../../src/batch/find/speakers.ts';
 import { cached } from '../support/cache.ts';
 import { outputOf, overtalk } from '../support/measure.ts';
 import { required } from '../support/settings.ts';

@@ -1,6 +1,6 @@
 // What happens to a scene on its way to the listener. Rooms, compressors and codecs are ffmpeg's.
 
-import { decibelsToGain, decibelsToPower } from '../../src/dsp/decibels.ts';
+import { decibelsToGain, decibelsToPower } from '../../src/dsp/scales.ts';
 import { asSamples, ffmpeg } from '../support/audio.ts';
 import { type Material, SPEECH_POWER } from './material.ts';
 import { CLIP_SECONDS } from './scenes.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodeWav } from '../../src/audio/wav-writer.ts';
-import { writeRttm } from '../../src/formats/rttm.ts';
+import { writeRttm } from '../../src/labels/rttm.ts';
 import { Random } from '../../src/random.ts';
 import { byTime } from '../../src/timeline/spans.ts';
 import { cached } from '../support/cache.ts';

@@ -1,7 +1,7 @@
 // Who speaks when, before any room, noise or codec.
 
 import { meanSquare } from '../../src/dsp/arrays.ts';
-import { decibelsToPower } from '../../src/dsp/decibels.ts';
+import { decibelsToPower } from '../../src/dsp/scales.ts';
 import type { Random } from '../../src/random.ts';
 import { intersect, lengthOf } from '../../src/timeline/spans.ts';
 import type { Span, Turn } from '../../src/timeline/types.ts';

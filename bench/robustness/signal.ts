@@ -1,7 +1,7 @@
 // Arithmetic on 16 kHz samples. The suite shares no rendering with the trainer, so that it cannot share its blind spots.
 
 import { meanSquare } from '../../src/dsp/arrays.ts';
-import { decibelsToPower } from '../../src/dsp/decibels.ts';
+import { decibelsToPower } from '../../src/dsp/scales.ts';
 import { lengthOf, union } from '../../src/timeline/spans.ts';
 import type { Span } from '../../src/timeline/types.ts';
 

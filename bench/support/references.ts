@@ -1,8 +1,7 @@
+import { findInputs } from '../../src/batch/find/inputs.ts';
+import { LabelFinder, SCORED_TIME, turnLabels } from '../../src/batch/label-finder.ts';
 import type { Reference } from '../../src/evaluation/metrics.ts';
-import { findInputs } from '../../src/io/inputs.ts';
-import { LabelFinder, SCORED_TIME, turnLabels } from '../../src/io/labels.ts';
-import { union } from '../../src/timeline/spans.ts';
-import { overlapOfTurns } from '../../src/timeline/turns.ts';
+import { overlapOfTurns, union } from '../../src/timeline/spans.ts';
 import type { Span } from '../../src/timeline/types.ts';
 
 export interface Truth extends Reference {

@@ -46,6 +46,8 @@ export interface AudioStream {
   readonly seekable: boolean;
   /** Whether the recording stopped short of its stated end. Known once `blocks` has ended. */
   readonly truncated: boolean;
+  /** Why the recording was not heard whole, in one line, if it was not. Known once `blocks` has ended. */
+  readonly warning?: string;
   /** An array a channel, valid until the next block is asked for. Ending the loop releases the file. */
   blocks(): AsyncIterable<Float32Array[]>;
   /** Releases the file without reading it. */

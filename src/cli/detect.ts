@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PCM_ENCODINGS } from '../audio/types.ts';
-import { REGION_CHOICES } from '../formats/format.ts';
-import { FORMAT_NAMES, type FormatName, findFormat } from '../formats/registry.ts';
+import { REGION_CHOICES } from '../labels/format.ts';
+import { FORMAT_NAMES, type FormatName, findFormat } from '../labels/registry.ts';
 import type { DetectFlags } from './detect/flags.ts';
 import { addDetectionOptions } from './detection.ts';
 import { parseCount, parseShare } from './parsers.ts';

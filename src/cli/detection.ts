@@ -1,9 +1,9 @@
 // What the commands that run a detector share: their options, and a run with a progress bar and error lines.
 import { type Command, Option } from 'commander';
-import type { CorpusOptions, RecordingOutcome } from '../corpus/detect-many.ts';
-import type { DetectionSettings } from '../corpus/task.ts';
+import type { CorpusOptions, RecordingOutcome } from '../batch/detect-many.ts';
+import type { DetectionSettings } from '../batch/task.ts';
 import { CHANNEL_MODES, DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } from '../defaults.ts';
-import { DEFAULT_METHOD, METHODS } from '../detectors/methods.ts';
+import { DEFAULT_METHOD, METHODS } from '../detect/methods.ts';
 import { InputError } from '../errors.ts';
 import { reportFailure } from './failure.ts';
 import { parseCount, parseNames, parseSeconds, parseThreshold } from './parsers.ts';
@@ -12,6 +12,7 @@ import { ProgressBar } from './progress.ts';
 export interface DetectionFlags extends DetectionSettings {
   model?: string;
   bases?: string;
+  voices?: string;
   jobs?: number;
 }
 
@@ -26,6 +27,8 @@ export function addDetectionOptions(command: Command, { threads = true } = {}): 
     .option('--min-gap <seconds>', 'join overlaps that are closer', parseSeconds, DEFAULT_MIN_GAP)
     .addOption(new Option('--channels <mode>', 'a mix, or one talker a channel').choices(CHANNEL_MODES).default('auto'))
     .option('--channel-names <names>', 'the talkers on separate channels, such as agent,caller', parseNames)
+    .option('--speakers <count>', 'find who speaks when: how many people, such as 3, 2-4 or auto')
+    .option('--voices <folder>', 'name people from a sample of each: a file or a sub-folder per person')
     .addOption(new Option('-j, --jobs <n>', 'threads (default: one a core)').argParser(parseCount).hideHelp(!threads))
     .optionsGroup('Options:');
 }
@@ -34,7 +37,22 @@ export function addDetectionOptions(command: Command, { threads = true } = {}): 
 export function settingsOf(flags: DetectionFlags): DetectionSettings {
   const { method, model, bases, threshold, minDuration, minGap, channels, channelNames, scores, maxOverlap, raw } =
     flags;
-  return { method, model, bases, threshold, minDuration, minGap, channels, channelNames, scores, maxOverlap, raw };
+  const { speakers, voices } = flags;
+  return {
+    speakers,
+    voices,
+    method,
+    model,
+    bases,
+    threshold,
+    minDuration,
+    minGap,
+    channels,
+    channelNames,
+    scores,
+    maxOverlap,
+    raw,
+  };
 }
 
 /** `detectMany` with a progress bar. A file that fails is yielded too, after its error line has set the exit status. */
@@ -43,7 +61,7 @@ export async function* detectRecordings(
   flags: DetectionFlags,
   options: Pick<CorpusOptions, 'diarizationOf' | 'onResult'> = {},
 ): AsyncGenerator<RecordingOutcome> {
-  const { detectMany } = await import('../corpus/detect-many.ts');
+  const { detectMany } = await import('../batch/detect-many.ts');
   const bar = new ProgressBar('Listening');
   const onProgress = (fraction: number) => bar.update(fraction);
   try {

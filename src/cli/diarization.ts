@@ -1,5 +1,5 @@
+import { isFolder } from '../batch/find/inputs.ts';
 import { InputError } from '../errors.ts';
-import { isFolder } from '../io/inputs.ts';
 import type { Turn } from '../timeline/types.ts';
 import { reportFailure } from './failure.ts';
 
@@ -13,8 +13,8 @@ export async function loadDiarization(
   const files = new Set<string>();
   if (!diarization) return { turns, files };
   files.add(diarization);
-  const { LabelFinder, turnLabels } = await import('../io/labels.ts');
-  const { speakerTurns } = await import('../formats/labels.ts');
+  const { LabelFinder, turnLabels } = await import('../batch/label-finder.ts');
+  const { speakerTurns } = await import('../labels/labels.ts');
   const finder = new LabelFinder(
     turnLabels(),
     corpus.map(({ path }) => path),

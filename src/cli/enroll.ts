@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { CNMF_DEFAULTS } from '../dsp/cnmf/bases.ts';
+import { CNMF_DEFAULTS } from '../paper/cnmf/bases.ts';
 import type { EnrollFlags } from './enroll/run.ts';
 import { parseCount, parseNumber } from './parsers.ts';
 

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { CONTENDERS, type Contender, DEFAULT_DESIGN } from '../evaluation/experiment/design.ts';
+import { CONTENDERS, type Contender, DEFAULT_DESIGN } from '../paper/experiment/design.ts';
 import type { ExperimentFlags } from './experiment/run.ts';
 import { parseCount, parseWhole, rangeParser } from './parsers.ts';
 

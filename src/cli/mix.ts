@@ -10,7 +10,7 @@ export function addMixCommand(program: Command): void {
     .option('--sir <db>', "how far the first talker's speech lies above the second's", parseNumber, 0)
     .requiredOption('-o, --out <file>', 'the WAV file; the RTTM is written beside it')
     .action(async (first: string, second: string, { sir, out }: { sir: number; out: string }) => {
-      const { writeMixture } = await import('../evaluation/write-mixture.ts');
+      const { writeMixture } = await import('../paper/mixing/write-mixture.ts');
       await writeMixture([first, second], sir, out);
     });
 }

@@ -1,7 +1,8 @@
 // What the commands that read a folder of speakers share.
+
+import { findSpeakers, type SpeakerFolder } from '../batch/find/speakers.ts';
 import { InputError } from '../errors.ts';
-import { formatCount } from '../formats/numbers.ts';
-import { findSpeakers, type SpeakerFolder } from '../io/speakers.ts';
+import { formatCount } from '../labels/numbers.ts';
 import type { FailedRecording } from '../timeline/types.ts';
 import { reportFailure, warn } from './failure.ts';
 

@@ -1,5 +1,5 @@
 // Level and pauses from short-time power alone. Every limit is a ratio, so none depends on the recording's gain.
-import { decibelsToPower } from './decibels.ts';
+import { decibelsToPower } from './scales.ts';
 
 /** Pauses of up to this many seconds, such as stop closures, are part of the speech around them. */
 export const LONGEST_PAUSE = 0.3;

@@ -1,8 +1,8 @@
 // The outcome of an evaluation, and the ways to print it.
-import { writeCsv } from '../formats/csv.ts';
-import { printable, someNames } from '../formats/names.ts';
-import { formatPercent } from '../formats/numbers.ts';
-import { formatTable } from '../formats/table.ts';
+import { writeCsv } from '../labels/csv.ts';
+import { printable, someNames } from '../labels/names.ts';
+import { formatPercent } from '../labels/numbers.ts';
+import { formatTable } from '../labels/table.ts';
 import type { FailedRecording } from '../timeline/types.ts';
 import type { LengthRecall, Metrics } from './metrics.ts';
 

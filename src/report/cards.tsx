@@ -1,9 +1,9 @@
 // The frames around charts and tables. Exports are plain links, so they work where scripts do not.
 import type { ComponentChildren } from 'preact';
-import { MUTED } from '../charts/axes.tsx';
-import { Chart, renderMarkup } from '../charts/svg.tsx';
-import { type Cell, writeCsv } from '../formats/csv.ts';
+import { type Cell, writeCsv } from '../labels/csv.ts';
+import { MUTED } from './charts/axes.tsx';
 import type { Drawing } from './charts/rows.tsx';
+import { Chart, renderMarkup } from './charts/svg.tsx';
 import { Name } from './name.tsx';
 import { formatWhole } from './wording.ts';
 

@@ -1,4 +1,4 @@
-import { renderMarkup } from '../charts/svg.tsx';
+import { renderMarkup } from './charts/svg.tsx';
 import type { Clips } from './clips.ts';
 import { script, scriptHash, style } from './generated/assets.ts';
 import type { Moment } from './moments.ts';

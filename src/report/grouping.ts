@@ -1,7 +1,7 @@
 // Decides which row of a manifest speaks of which recording.
 import { group, max } from 'd3-array';
 import { InputError, UsageError } from '../errors.ts';
-import { baseName, pathParts, stemOf } from '../formats/names.ts';
+import { baseName, pathParts, stemOf } from '../labels/names.ts';
 import { fold, groupColumns, type Manifest, type ManifestRow } from './manifest.ts';
 
 export interface Grouping {

@@ -1,7 +1,7 @@
 // Everything that a report says, before any of it is drawn.
 import { group } from 'd3-array';
 import type { ConfidenceInterval } from '../evaluation/bootstrap.ts';
-import { pathParts } from '../formats/names.ts';
+import { pathParts } from '../labels/names.ts';
 import type { FailedRecording, OverlapResult } from '../timeline/types.ts';
 import type { Grouping } from './grouping.ts';
 import { type Figures, figuresOf, shareInterval } from './statistics.ts';

@@ -1,4 +1,4 @@
-import { formatPercent } from '../formats/numbers.ts';
+import { formatPercent } from '../labels/numbers.ts';
 import type { Group } from './study.ts';
 
 /** Such as "42 s", "12 min" or "3 h 05 min". */

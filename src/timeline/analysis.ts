@@ -1,4 +1,5 @@
 import type { Frames } from './frames.ts';
+import type { TrackUse } from './types.ts';
 
 export interface ThresholdPresets {
   readonly precision: number;
@@ -27,5 +28,7 @@ export interface Analysis extends FrameLayout {
   readonly method: string;
   readonly duration: number;
   readonly truncated: boolean;
+  readonly warning?: string;
+  readonly tracks?: readonly TrackUse[];
   readonly frames: Frames;
 }

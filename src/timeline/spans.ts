@@ -1,5 +1,7 @@
 // Set operations on stretches of time. Inputs may be unsorted and may overlap; outputs are sorted and disjoint.
-import type { Span } from './types.ts';
+
+import { groupByKey } from '../groups.ts';
+import type { Span, Turn } from './types.ts';
 
 export const roundTime = (seconds: number): number => Math.round(seconds * 1000) / 1000;
 
@@ -86,3 +88,12 @@ export function secondsByPart(spans: readonly Span[], duration: number, count: n
   }
   return seconds;
 }
+
+/** When each person speaks, in order of first mention. */
+export function spansBySpeaker(turns: readonly Turn[]): Map<string, Span[]> {
+  const tracks = groupByKey(turns.map((turn) => [turn.speaker, turn]));
+  return new Map([...tracks].map(([speaker, spans]) => [speaker, union(spans)]));
+}
+
+/** The time in which two or more different people speak. One person's own overlapping turns do not count. */
+export const overlapOfTurns = (turns: readonly Turn[]): Span[] => coveredBy([...spansBySpeaker(turns).values()], 2);

@@ -2,8 +2,7 @@
 
 import { mean } from '../dsp/arrays.ts';
 import { type FrameRange, framesIn, SPEAKING } from './frames.ts';
-import { lengthOf, spansNear, union } from './spans.ts';
-import { spansBySpeaker } from './turns.ts';
+import { lengthOf, spansBySpeaker, spansNear, union } from './spans.ts';
 import type { Span, Turn } from './types.ts';
 
 /** Seconds of activity before an overlap that are needed to tell who had the floor. */

@@ -1,6 +1,5 @@
 // Who came in on whom.
-import { intersect, lengthOf, roundTime, spansNear, totalSeconds } from './spans.ts';
-import { spansBySpeaker } from './turns.ts';
+import { intersect, lengthOf, roundTime, spansBySpeaker, spansNear, totalSeconds } from './spans.ts';
 import type { OverlapSegment, Span, TalkOver, Turn } from './types.ts';
 
 /** Longest first. `turns` tell who met whom in a segment with three speakers or more. */

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import { detectOverlap } from '../../src/pipeline/analyze.ts';
+import { detectOverlap } from '../../src/detect/analyze.ts';
 import { intersect, totalSeconds, union } from '../../src/timeline/spans.ts';
 import type { OverlapResult } from '../../src/timeline/types.ts';
 import { describeWithProgram, scratchFolder } from '../support/command.ts';

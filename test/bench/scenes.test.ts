@@ -3,8 +3,7 @@ import { interrupted, monologue, takingTurns } from '../../bench/robustness/scen
 import { findPhrases, RATE, within } from '../../bench/robustness/signal.ts';
 import { meanSquare } from '../../src/dsp/arrays.ts';
 import { Random } from '../../src/random.ts';
-import { lengthOf } from '../../src/timeline/spans.ts';
-import { overlapOfTurns } from '../../src/timeline/turns.ts';
+import { lengthOf, overlapOfTurns } from '../../src/timeline/spans.ts';
 
 /** Hums for two seconds in every three. */
 function hummer(name, amplitude, pitch) {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { describe, expect, test } from 'vitest';
 import { encodeWav } from '../../src/audio/wav-writer.ts';
-import { writeRttm } from '../../src/formats/rttm.ts';
+import { writeRttm } from '../../src/labels/rttm.ts';
 import { overtalk, scratchFolder, writeFiles } from '../support/command.ts';
 import { SAMPLE } from '../support/data.ts';
 
@@ -118,7 +118,7 @@ test('names that match nothing are spelled out', () => {
 });
 
 test('a TextGrid that Praat saved is a reference', () => {
-  const grid = readFileSync('test/formats/fixtures/praat-short.TextGrid');
+  const grid = readFileSync('test/labels/fixtures/praat-short.TextGrid');
   const { card } = evaluate({ 'a.wav': SILENCE, 'labels.TextGrid': grid }, 'a.wav --reference labels.TextGrid');
   expect(card.pooled.referenceSeconds).toBe(1);
 });

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { readMono } from '../../src/audio/read.ts';
 import { encodeWav } from '../../src/audio/wav-writer.ts';
 import { concatenate } from '../../src/dsp/arrays.ts';
-import { readRttm, writeRttm } from '../../src/formats/rttm.ts';
+import { readRttm, writeRttm } from '../../src/labels/rttm.ts';
 import { SAMPLE, SAMPLE_RTTM } from '../support/data.ts';
 
 const RATE = 16000;

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { readTextFile } from '../../src/batch/text-file.ts';
 import { mean } from '../../src/dsp/arrays.ts';
 import { bootstrapInterval } from '../../src/evaluation/bootstrap.ts';
 import { Evaluation } from '../../src/evaluation/metrics.ts';
 import { averagePrecision, bestF1, curveOf, equalErrorRate } from '../../src/evaluation/ranking.ts';
-import { overlapOfLabels } from '../../src/formats/labels.ts';
-import { readRttm } from '../../src/formats/rttm.ts';
-import { readUem } from '../../src/formats/uem.ts';
-import { readTextFile } from '../../src/io/text-file.ts';
+import { overlapOfLabels } from '../../src/labels/labels.ts';
+import { readRttm } from '../../src/labels/rttm.ts';
+import { readUem } from '../../src/labels/uem.ts';
 import { Random } from '../../src/random.ts';
 import { labelFrames } from '../../src/timeline/frames.ts';
 

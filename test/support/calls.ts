@@ -1,5 +1,5 @@
 import { readMono } from '../../src/audio/read.ts';
-import { decibelsToGain } from '../../src/dsp/decibels.ts';
+import { decibelsToGain } from '../../src/dsp/scales.ts';
 import { Random } from '../../src/random.ts';
 import { intersect, totalSeconds } from '../../src/timeline/spans.ts';
 import { SAMPLE } from './data.ts';

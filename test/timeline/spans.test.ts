@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { intersect, subtract, union, widen } from '../../src/timeline/spans.ts';
-import { overlapOfTurns } from '../../src/timeline/turns.ts';
+import { intersect, overlapOfTurns, subtract, union, widen } from '../../src/timeline/spans.ts';
 
 const span = fc.tuple(fc.nat(30), fc.nat(8)).map(([start, length]) => ({ start, end: start + length }));
 const spans = fc.array(span, { maxLength: 6 });

@@ -1,7 +1,7 @@
 // Run in a process that can load libtorch: exports a briefly trained network, and prints its own overlap scores.
 import { readFileSync, writeFileSync } from 'node:fs';
-import { extractFeatures } from '../../src/detectors/neural/clip-features.ts';
-import { encodeModel } from '../../src/detectors/neural/model.ts';
+import { extractFeatures } from '../../src/network/clip-features.ts';
+import { encodeModel } from '../../src/network/model.ts';
 import { Random } from '../../src/random.ts';
 import { Network } from '../../train/src/network/network.ts';
 import { Optimiser } from '../../train/src/network/optimiser.ts';

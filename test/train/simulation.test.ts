@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { concatenate } from '../../src/dsp/arrays.ts';
-import { sigmoid } from '../../src/dsp/logistic.ts';
+import { sigmoid } from '../../src/dsp/scales.ts';
 import { Random } from '../../src/random.ts';
 import { coveredBy } from '../../src/timeline/spans.ts';
 import { fitLogistic } from '../../train/src/calibration/logistic.ts';

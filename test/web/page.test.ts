@@ -7,7 +7,7 @@ import { launchChromium } from '../../bench/page/chromium.ts';
 import { readMono } from '../../src/audio/read.ts';
 import { encodeWav } from '../../src/audio/wav-writer.ts';
 import { concatenate } from '../../src/dsp/arrays.ts';
-import { FORMAT_NAMES, formatResult } from '../../src/formats/registry.ts';
+import { FORMAT_NAMES, formatResult } from '../../src/labels/registry.ts';
 import { totalSeconds, union } from '../../src/timeline/spans.ts';
 import { exportsOf } from '../report/results.ts';
 import { describeWithProgram, overtalk, parseJsonLines, scratchFolder } from '../support/command.ts';

@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { Command, Option } from 'commander';
 import { readStoredFile } from '../../src/audio/platform/node.ts';
+import { refuseToOverwrite, writeAtomically } from '../../src/batch/atomic.ts';
 import { reportFailure } from '../../src/cli/failure.ts';
 import { parseCount, parseWhole } from '../../src/cli/parsers.ts';
-import { encodeModel } from '../../src/detectors/neural/model.ts';
-import { megaflops } from '../../src/detectors/neural/shape.ts';
-import { refuseToOverwrite, writeAtomically } from '../../src/io/atomic.ts';
+import { encodeModel } from '../../src/network/model.ts';
+import { megaflops } from '../../src/network/shape.ts';
 import { calibrate } from './calibration/calibrate.ts';
 import { shapeOf } from './network/shape.ts';
 import { RECIPES } from './recipes.ts';

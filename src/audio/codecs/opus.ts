@@ -1,5 +1,5 @@
 import type { OpusDecoder, OpusDecoderSampleRate } from 'opus-decoder';
-import { decibelsToGain } from '../../dsp/decibels.ts';
+import { decibelsToGain } from '../../dsp/scales.ts';
 import { hasText, viewOf } from '../byte-reader.ts';
 import { checkLayout } from '../limits.ts';
 import { AudioFault } from '../track.ts';

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createServer, type Server, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname, sep } from 'node:path';
-import { listFolder } from '../../io/inputs.ts';
+import { listFolder } from '../../batch/find/inputs.ts';
 import { explainSystemError, withFile } from '../../system-errors.ts';
 
 const LOOPBACK = '127.0.0.1';

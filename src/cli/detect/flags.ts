@@ -2,8 +2,8 @@ import { extname } from 'node:path';
 import { hasRecordingExtension } from '../../audio/extensions.ts';
 import type { PcmEncoding, PcmFormat } from '../../audio/types.ts';
 import { UsageError } from '../../errors.ts';
-import type { RegionChoice } from '../../formats/format.ts';
-import { type FormatName, findFormat } from '../../formats/registry.ts';
+import type { RegionChoice } from '../../labels/format.ts';
+import { type FormatName, findFormat } from '../../labels/registry.ts';
 import type { DetectionFlags } from '../detection.ts';
 import type { Shard } from '../shard.ts';
 

@@ -1,8 +1,8 @@
 import { basename, resolve } from 'node:path';
+import { findInputs, type InputFile } from '../../batch/find/inputs.ts';
+import { outputNames } from '../../batch/output-names.ts';
 import { UsageError } from '../../errors.ts';
-import { recordingIds } from '../../formats/names.ts';
-import { findInputs, type InputFile } from '../../io/inputs.ts';
-import { outputNames } from '../../io/output-names.ts';
+import { recordingIds } from '../../labels/names.ts';
 import { type DetectRequest, STANDARD_INPUT } from './flags.ts';
 
 export interface Recording {
@@ -18,7 +18,7 @@ export interface Recording {
 /** The whole corpus. Names are settled before it is sharded, so that they are the same in every shard. */
 export async function findRecordings(inputs: readonly string[], { list, tracks }: DetectRequest): Promise<Recording[]> {
   if (inputs.includes(STANDARD_INPUT)) return [{ path: STANDARD_INPUT, id: 'stdin', outputName: 'stdin' }];
-  const listed = list ? await (await import('../../io/list.ts')).readList(list) : [];
+  const listed = list ? await (await import('../../batch/list.ts')).readList(list) : [];
   const files = findInputs([...inputs, ...listed]);
   if (tracks) return [conversationOf(files, inputs)];
   const ids = recordingIds(files.map(({ path }) => path));

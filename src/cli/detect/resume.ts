@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import packageJson from '../../../package.json' with { type: 'json' };
-import { Journal } from '../../corpus/journal.ts';
-import { statsOf } from '../../io/inputs.ts';
+import { statsOf } from '../../batch/find/inputs.ts';
+import { Journal } from '../../batch/journal.ts';
 import type { Turn } from '../../timeline/types.ts';
 import { settingsOf } from '../detection.ts';
 import { warn } from '../failure.ts';

@@ -1,5 +1,5 @@
+import { refuseToOverwrite } from '../../batch/atomic.ts';
 import { UsageError } from '../../errors.ts';
-import { refuseToOverwrite } from '../../io/atomic.ts';
 import type { Turn } from '../../timeline/types.ts';
 import { detectRecordings } from '../detection.ts';
 import { loadDiarization } from '../diarization.ts';

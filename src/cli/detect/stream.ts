@@ -1,14 +1,13 @@
 // One recording on this thread: standard input, a file a person, or anything that is followed live.
 import { openAudio } from '../../audio/open.ts';
 import type { AudioStream } from '../../audio/types.ts';
-import { failureOf } from '../../corpus/failure.ts';
-import { InputError, UsageError } from '../../errors.ts';
-import { FORMATS } from '../../formats/registry.ts';
-import { liveLine, liveSummary } from '../../formats/text.ts';
-import { type DetectOptions, detectOverlap } from '../../pipeline/analyze.ts';
-import { createOverlapDetector } from '../../pipeline/live.ts';
-import { PREFERRED_RATE } from '../../pipeline/method.ts';
-import { openTracks } from '../../pipeline/tracks.ts';
+import { openTracks } from '../../channels/tracks.ts';
+import { PREFERRED_RATE } from '../../defaults.ts';
+import { type DetectOptions, detectOverlap } from '../../detect/analyze.ts';
+import { createOverlapDetector } from '../../detect/live.ts';
+import { failureOf, InputError, UsageError } from '../../errors.ts';
+import { FORMATS } from '../../labels/registry.ts';
+import { liveLine, liveSummary } from '../../labels/text.ts';
 import type { OverlapResult, OverlapSegment, Turn } from '../../timeline/types.ts';
 import { settingsOf } from '../detection.ts';
 import { reportFailure, warn } from '../failure.ts';

@@ -1,18 +1,13 @@
 import { existsSync } from 'node:fs';
-import { encodeBases } from '../../detectors/cnmf/bases-file.ts';
-import {
-  CNMF_METHODS,
-  type Enrolment,
-  type EnrolmentSettings,
-  SPEAKERS_NEEDED,
-} from '../../detectors/cnmf/enrolment.ts';
-import { STEP } from '../../detectors/windowed/frames.ts';
-import { enrollFolders } from '../../enrolment/folders.ts';
-import { startEnrolment } from '../../enrolment/start.ts';
-import { printable } from '../../formats/names.ts';
-import { formatClock, formatCount } from '../../formats/numbers.ts';
-import { formatTable } from '../../formats/table.ts';
-import { AtomicFile } from '../../io/atomic.ts';
+import { AtomicFile } from '../../batch/atomic.ts';
+import { printable } from '../../labels/names.ts';
+import { formatClock, formatCount } from '../../labels/numbers.ts';
+import { formatTable } from '../../labels/table.ts';
+import { encodeBases } from '../../paper/cnmf/bases-file.ts';
+import { CNMF_METHODS, type Enrolment, type EnrolmentSettings, SPEAKERS_NEEDED } from '../../paper/cnmf/enrolment.ts';
+import { enrollFolders } from '../../paper/enrolment/folders.ts';
+import { startEnrolment } from '../../paper/enrolment/settings.ts';
+import { STEP } from '../../paper/windowed/frames.ts';
 import { ProgressBar, print } from '../progress.ts';
 import { readSpeakers, reportFailedRecording } from '../speakers.ts';
 

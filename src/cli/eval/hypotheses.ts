@@ -1,14 +1,14 @@
 // Output that another system, or an earlier run of `detect`, left in files.
 
 import { openAudio } from '../../audio/open.ts';
+import { refuseToOverwrite } from '../../batch/atomic.ts';
+import { LabelFinder, type LabelKind } from '../../batch/label-finder.ts';
 import { InputError } from '../../errors.ts';
 import type { Hypothesis } from '../../evaluation/metrics.ts';
-import { overlapOfLabels, readLabels } from '../../formats/labels.ts';
-import { recordingIds, someNames } from '../../formats/names.ts';
-import { formatCount } from '../../formats/numbers.ts';
-import { readResults } from '../../formats/results.ts';
-import { refuseToOverwrite } from '../../io/atomic.ts';
-import { LabelFinder, type LabelKind } from '../../io/labels.ts';
+import { overlapOfLabels, readLabels } from '../../labels/labels.ts';
+import { recordingIds, someNames } from '../../labels/names.ts';
+import { formatCount } from '../../labels/numbers.ts';
+import { readResults } from '../../labels/results.ts';
 import { latestEnd } from '../../timeline/spans.ts';
 import type { FailedRecording } from '../../timeline/types.ts';
 import { warn } from '../failure.ts';

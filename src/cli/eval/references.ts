@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { isFolder } from '../../batch/find/inputs.ts';
+import { LabelFinder, type Labels, SCORED_TIME, turnLabels } from '../../batch/label-finder.ts';
 import { InputError } from '../../errors.ts';
 import type { Reference } from '../../evaluation/metrics.ts';
-import { overlapOfLabels } from '../../formats/labels.ts';
-import { someNames, stemOf } from '../../formats/names.ts';
-import { isFolder } from '../../io/inputs.ts';
-import { LabelFinder, type Labels, SCORED_TIME, turnLabels } from '../../io/labels.ts';
+import { overlapOfLabels } from '../../labels/labels.ts';
+import { someNames, stemOf } from '../../labels/names.ts';
 import { withFile } from '../../system-errors.ts';
 import { latestEnd } from '../../timeline/spans.ts';
 import type { Span, Turn } from '../../timeline/types.ts';

@@ -1,9 +1,9 @@
 import { extname } from 'node:path';
+import { refuseToOverwrite, writeAtomically } from '../../batch/atomic.ts';
+import { findInputs } from '../../batch/find/inputs.ts';
 import { UsageError } from '../../errors.ts';
 import { Evaluation } from '../../evaluation/metrics.ts';
 import { SCORECARD_FORMATS, type Scorecard } from '../../evaluation/scorecard.ts';
-import { refuseToOverwrite, writeAtomically } from '../../io/atomic.ts';
-import { findInputs } from '../../io/inputs.ts';
 import { detectRecordings } from '../detection.ts';
 import { warn } from '../failure.ts';
 import { print } from '../progress.ts';

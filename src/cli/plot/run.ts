@@ -1,8 +1,8 @@
 import { extname } from 'node:path';
+import { refuseToOverwrite, writeAtomically } from '../../batch/atomic.ts';
 import { UsageError } from '../../errors.ts';
-import { refuseToOverwrite, writeAtomically } from '../../io/atomic.ts';
-import { pictureSvg } from '../../plot/figure.tsx';
-import { takePicture } from '../../plot/picture.ts';
+import { pictureSvg } from '../../report/plot/figure.tsx';
+import { takePicture } from '../../report/plot/picture.ts';
 import { type DetectionFlags, settingsOf } from '../detection.ts';
 import { ProgressBar } from '../progress.ts';
 

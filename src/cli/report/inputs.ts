@@ -1,11 +1,11 @@
 import { dirname, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { hasRecordingExtension } from '../../audio/extensions.ts';
+import { findInputs, isFolder, listFolder, statsOf } from '../../batch/find/inputs.ts';
+import { readTextFile } from '../../batch/text-file.ts';
 import { InputError } from '../../errors.ts';
-import { decodeText } from '../../formats/encoding.ts';
-import { findFormat } from '../../formats/registry.ts';
-import { findInputs, isFolder, listFolder, statsOf } from '../../io/inputs.ts';
-import { readTextFile } from '../../io/text-file.ts';
+import { decodeText } from '../../labels/encoding.ts';
+import { findFormat } from '../../labels/registry.ts';
 import type { FailedRecording, OverlapResult } from '../../timeline/types.ts';
 import { STANDARD_INPUT } from '../detect/flags.ts';
 import { reportFailure } from '../failure.ts';
@@ -45,7 +45,7 @@ export async function readInputs(inputs: readonly string[]): Promise<ReportInput
 }
 
 async function readStored(path: string): Promise<(OverlapResult | FailedRecording)[]> {
-  const { readResults } = await import('../../formats/results.ts');
+  const { readResults } = await import('../../labels/results.ts');
   const name = path === STANDARD_INPUT ? 'standard input' : path;
   try {
     const text = path === STANDARD_INPUT ? decodeText(await buffer(process.stdin)) : readTextFile(path);

@@ -1,12 +1,12 @@
 import { hasRecordingExtension } from '../../audio/extensions.ts';
+import { AtomicFile, refuseToOverwrite } from '../../batch/atomic.ts';
+import { readTextFile } from '../../batch/text-file.ts';
+import { withDiarization } from '../../detect/summarize.ts';
 import { InputError, UsageError } from '../../errors.ts';
-import { AtomicFile, refuseToOverwrite } from '../../io/atomic.ts';
-import { readTextFile } from '../../io/text-file.ts';
 import { groupFiles } from '../../report/grouping.ts';
 import { parseManifest } from '../../report/manifest.ts';
 import { createReport } from '../../report/report.ts';
 import { type Note, UNREADABLE } from '../../report/study.ts';
-import { withDiarization } from '../../timeline/summarize.ts';
 import type { OverlapResult, Turn } from '../../timeline/types.ts';
 import { type DetectionFlags, detectRecordings, settingsOf } from '../detection.ts';
 import { loadDiarization } from '../diarization.ts';

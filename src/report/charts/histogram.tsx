@@ -1,8 +1,8 @@
 import { max, quantile } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
-import { MUTED } from '../../charts/axes.tsx';
-import { OVERLAP_COLOUR } from '../../charts/colours.ts';
 import { formatWhole } from '../wording.ts';
+import { MUTED } from './axes.tsx';
+import { OVERLAP_COLOUR } from './colours.ts';
 import { type Drawing, percent } from './rows.tsx';
 
 const [TOP, BOTTOM] = [18, 150];

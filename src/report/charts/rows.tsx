@@ -2,8 +2,8 @@
 import { max } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import type { ComponentChildren } from 'preact';
-import { MUTED, type Tick } from '../../charts/axes.tsx';
 import { shorten } from '../wording.ts';
+import { MUTED, type Tick } from './axes.tsx';
 
 const LABEL_HEIGHT = 21;
 const ROW_GAP = 11;

@@ -1,5 +1,5 @@
 import { max } from 'd3-array';
-import { formatPercent } from '../../formats/numbers.ts';
+import { formatPercent } from '../../labels/numbers.ts';
 import { ChartCard } from '../cards.tsx';
 import { drawCourses } from '../charts/rows.tsx';
 import type { Study, Subject } from '../study.ts';

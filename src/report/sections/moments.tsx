@@ -1,4 +1,4 @@
-import { formatClock } from '../../formats/numbers.ts';
+import { formatClock } from '../../labels/numbers.ts';
 import { lengthOf } from '../../timeline/spans.ts';
 import { percent } from '../charts/rows.tsx';
 import type { Clips } from '../clips.ts';

@@ -1,4 +1,4 @@
-import { formatPercent } from '../../formats/numbers.ts';
+import { formatPercent } from '../../labels/numbers.ts';
 import type { Rates } from '../statistics.ts';
 import type { Note } from '../study.ts';
 import { formatDuration, formatLength, formatWhole } from '../wording.ts';

@@ -1,4 +1,4 @@
-import { formatPercent } from '../../formats/numbers.ts';
+import { formatPercent } from '../../labels/numbers.ts';
 import { ChartCard } from '../cards.tsx';
 import { drawHistogram } from '../charts/histogram.tsx';
 import { drawBars } from '../charts/rows.tsx';

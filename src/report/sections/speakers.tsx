@@ -51,7 +51,7 @@ export function Speakers({ study: { recordings } }: { study: Study }) {
           { heading: 'Times', value: (pair) => pair.count },
           { heading: 'For', value: (pair) => pair.seconds, show: (pair) => formatDuration(pair.seconds) },
         ]}
-        record={({ recording, ...pair }) => ({ file: recording.name, ...pair })}
+        record={({ recording, types, ...pair }) => ({ file: recording.name, ...pair })}
       />
     </section>
   );

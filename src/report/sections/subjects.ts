@@ -1,5 +1,5 @@
 // What the sections' charts share.
-import { OVERLAP_COLOUR, seriesColour } from '../../charts/colours.ts';
+import { OVERLAP_COLOUR, seriesColour } from '../charts/colours.ts';
 import type { Row } from '../charts/rows.tsx';
 import type { Recording, Subject } from '../study.ts';
 import { formatWhole } from '../wording.ts';

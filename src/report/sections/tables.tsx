@@ -1,5 +1,5 @@
 import { max } from 'd3-array';
-import { formatPercent } from '../../formats/numbers.ts';
+import { formatPercent } from '../../labels/numbers.ts';
 import { type Column, TableCard } from '../cards.tsx';
 import { Steps } from '../charts/rows.tsx';
 import type { Recording, Study, Subject } from '../study.ts';

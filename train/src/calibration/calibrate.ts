@@ -1,15 +1,15 @@
-import { decodeModel, encodeModel, type Model } from '../../../src/detectors/neural/model.ts';
-import { logit } from '../../../src/dsp/logistic.ts';
+import { findInputs } from '../../../src/batch/find/inputs.ts';
+import { LabelFinder, SCORED_TIME, turnLabels } from '../../../src/batch/label-finder.ts';
+import { analyzeRecording } from '../../../src/detect/analyze.ts';
+import { summarize } from '../../../src/detect/summarize.ts';
+import { logit } from '../../../src/dsp/scales.ts';
 import { InputError } from '../../../src/errors.ts';
 import { Evaluation, type Metrics, type Reference } from '../../../src/evaluation/metrics.ts';
-import { findInputs } from '../../../src/io/inputs.ts';
-import { LabelFinder, SCORED_TIME, turnLabels } from '../../../src/io/labels.ts';
-import { analyzeRecording } from '../../../src/pipeline/analyze.ts';
+import { decodeModel, encodeModel, type Model } from '../../../src/network/model.ts';
 import type { StoredFile } from '../../../src/stored-file.ts';
 import type { Analysis } from '../../../src/timeline/analysis.ts';
 import { labelFrames } from '../../../src/timeline/frames.ts';
-import { summarize } from '../../../src/timeline/summarize.ts';
-import { overlapOfTurns } from '../../../src/timeline/turns.ts';
+import { overlapOfTurns } from '../../../src/timeline/spans.ts';
 import { fitLogistic } from './logistic.ts';
 
 /** The presets are the thresholds at which precision, and recall, come nearest to these. */

@@ -1,4 +1,4 @@
-import { sigmoid } from '../../../src/dsp/logistic.ts';
+import { sigmoid } from '../../../src/dsp/scales.ts';
 
 const NEWTON_STEPS = 30;
 

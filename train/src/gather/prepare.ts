@@ -1,4 +1,4 @@
-import { decibelsToGain } from '../../../src/dsp/decibels.ts';
+import { decibelsToGain } from '../../../src/dsp/scales.ts';
 import { SAMPLE_RATE } from './transcode.ts';
 
 const FRAME = SAMPLE_RATE / 50;

@@ -1,6 +1,6 @@
-import { BANDS, FEATURE_SCALE, PLANES } from '../../../src/detectors/neural/features.ts';
-import type { Layer } from '../../../src/detectors/neural/model.ts';
-import { CLASSES, kernelSize, type LayerShape, reach } from '../../../src/detectors/neural/shape.ts';
+import { BANDS, FEATURE_SCALE, PLANES } from '../../../src/network/features.ts';
+import type { Layer } from '../../../src/network/model.ts';
+import { CLASSES, kernelSize, type LayerShape, reach } from '../../../src/network/shape.ts';
 import type { Random } from '../../../src/random.ts';
 import { HALF, scoped, Tensor } from '../torch/tensor.ts';
 import type { Shape } from './shape.ts';

@@ -1,5 +1,5 @@
-import { BANDS, PLANES } from '../../../src/detectors/neural/features.ts';
-import { CLASSES, FRAMES_PER_SCORE, type LayerShape, outputBands } from '../../../src/detectors/neural/shape.ts';
+import { BANDS, PLANES } from '../../../src/network/features.ts';
+import { CLASSES, FRAMES_PER_SCORE, type LayerShape, outputBands } from '../../../src/network/shape.ts';
 
 export interface Shape {
   framesPerStep: 2 | 4;

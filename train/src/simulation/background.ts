@@ -1,6 +1,6 @@
 // Everything in an example that is not its speakers' speech. Levels are in dB against the speech.
 
-import { decibelsToGain } from '../../../src/dsp/decibels.ts';
+import { decibelsToGain } from '../../../src/dsp/scales.ts';
 import type { Random } from '../../../src/random.ts';
 import type { Corpus } from './corpus.ts';
 import { equalise, randomEqualiser } from './equaliser.ts';

@@ -1,6 +1,6 @@
 // What microphones, lines, broadcasters and codecs do to a mixture.
 
-import { decibelsToGain } from '../../../src/dsp/decibels.ts';
+import { decibelsToGain } from '../../../src/dsp/scales.ts';
 import type { Random } from '../../../src/random.ts';
 import { equalise, randomEqualiser } from './equaliser.ts';
 import { Fourier, wholeExample } from './fourier.ts';

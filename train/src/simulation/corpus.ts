@@ -1,11 +1,11 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { findInputs, isFolder } from '../../../src/batch/find/inputs.ts';
+import { readTextFile } from '../../../src/batch/text-file.ts';
 import { InputError } from '../../../src/errors.ts';
-import { readRttm } from '../../../src/formats/rttm.ts';
 import { groupByKey } from '../../../src/groups.ts';
-import { findInputs, isFolder } from '../../../src/io/inputs.ts';
-import { readTextFile } from '../../../src/io/text-file.ts';
-import { spansBySpeaker } from '../../../src/timeline/turns.ts';
+import { readRttm } from '../../../src/labels/rttm.ts';
+import { spansBySpeaker } from '../../../src/timeline/spans.ts';
 import type { Sound } from './sound.ts';
 import { toFrames, toSeconds } from './timing.ts';
 import type { Pattern } from './turns.ts';

@@ -1,4 +1,4 @@
-import { decibelsToGain } from '../../../src/dsp/decibels.ts';
+import { decibelsToGain } from '../../../src/dsp/scales.ts';
 import type { Random } from '../../../src/random.ts';
 import { wholeExample } from './fourier.ts';
 import type { Place } from './place.ts';

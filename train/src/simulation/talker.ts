@@ -1,4 +1,4 @@
-import { decibelsToGain } from '../../../src/dsp/decibels.ts';
+import { decibelsToGain } from '../../../src/dsp/scales.ts';
 import type { Random } from '../../../src/random.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { Span } from '../../../src/timeline/types.ts';

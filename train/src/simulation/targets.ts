@@ -1,4 +1,4 @@
-import { CLASSES } from '../../../src/detectors/neural/shape.ts';
+import { CLASSES } from '../../../src/network/shape.ts';
 import { labelFrames } from '../../../src/timeline/frames.ts';
 import { union, widen } from '../../../src/timeline/spans.ts';
 import type { SimulationSettings } from './settings.ts';

@@ -1,5 +1,5 @@
-import { BANDS, HOP, PLANES, SAMPLE_RATE } from '../../../src/detectors/neural/features.ts';
-import { CLASSES, FRAMES_PER_SCORE } from '../../../src/detectors/neural/shape.ts';
+import { BANDS, HOP, PLANES, SAMPLE_RATE } from '../../../src/network/features.ts';
+import { CLASSES, FRAMES_PER_SCORE } from '../../../src/network/shape.ts';
 
 export const RATE = SAMPLE_RATE;
 /** Samples in a frame of the features and of a voice's levels. */

@@ -1,8 +1,8 @@
 // What the threads do: decode the corpus, and then turn it into examples.
 import { workerData } from 'node:worker_threads';
 import { readMono } from '../../../src/audio/read.ts';
-import { extractFeatures } from '../../../src/detectors/neural/clip-features.ts';
 import { concatenate } from '../../../src/dsp/arrays.ts';
+import { extractFeatures } from '../../../src/network/clip-features.ts';
 import { Random } from '../../../src/random.ts';
 import type { Corpus } from './corpus.ts';
 import { simulate } from './example.ts';

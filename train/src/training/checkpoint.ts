@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
+import { writeAtomically } from '../../../src/batch/atomic.ts';
 import { InputError } from '../../../src/errors.ts';
-import { writeAtomically } from '../../../src/io/atomic.ts';
 import type { Learner } from './learner.ts';
 import type { Recipe } from './recipe.ts';
 

@@ -1,4 +1,4 @@
-import type { Model } from '../../../src/detectors/neural/model.ts';
+import type { Model } from '../../../src/network/model.ts';
 import { Random } from '../../../src/random.ts';
 import { Network } from '../network/network.ts';
 import { Optimiser } from '../network/optimiser.ts';

@@ -1,4 +1,4 @@
-import { CLASSES } from '../../../src/detectors/neural/shape.ts';
+import { CLASSES } from '../../../src/network/shape.ts';
 import { Random } from '../../../src/random.ts';
 import type { Simulator } from '../simulation/simulator.ts';
 import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_LABELS } from '../simulation/timing.ts';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { encodeModel } from '../../../src/detectors/neural/model.ts';
-import { formatClock } from '../../../src/formats/numbers.ts';
-import { writeAtomically } from '../../../src/io/atomic.ts';
+import { writeAtomically } from '../../../src/batch/atomic.ts';
+import { formatClock } from '../../../src/labels/numbers.ts';
+import { encodeModel } from '../../../src/network/model.ts';
 import type { Simulator } from '../simulation/simulator.ts';
 import { EXAMPLE_SECONDS } from '../simulation/timing.ts';
 import { scoped, type Tensor } from '../torch/tensor.ts';

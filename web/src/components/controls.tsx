@@ -1,5 +1,5 @@
 import type { ChannelMode } from '../../../src/defaults.ts';
-import type { MethodName } from '../../../src/detectors/methods.ts';
+import type { MethodName } from '../../../src/detect/methods.ts';
 import { Name } from '../../../src/report/name.tsx';
 import { bases, channels, chooseMethod, method, needsBases, threshold } from '../state/settings.ts';
 import { FileButton } from './buttons.tsx';

@@ -1,5 +1,5 @@
 import { useState } from 'preact/hooks';
-import { FORMAT_NAMES, FORMATS, type FormatName } from '../../../src/formats/registry.ts';
+import { FORMAT_NAMES, FORMATS, type FormatName } from '../../../src/labels/registry.ts';
 import { Name } from '../../../src/report/name.tsx';
 import { attachManifest, groupBy, manifest } from '../state/attachments.ts';
 import { downloadReport, downloadResults } from '../state/downloads.ts';

@@ -1,4 +1,4 @@
-import { formatClock, formatPercent } from '../../../src/formats/numbers.ts';
+import { formatClock, formatPercent } from '../../../src/labels/numbers.ts';
 import { Name } from '../../../src/report/name.tsx';
 import { cancel, remove } from '../state/queue.ts';
 import { type Recording, recordings, selected } from '../state/recordings.ts';

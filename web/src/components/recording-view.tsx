@@ -1,4 +1,4 @@
-import { formatClock, formatPercent } from '../../../src/formats/numbers.ts';
+import { formatClock, formatPercent } from '../../../src/labels/numbers.ts';
 import { Headline } from '../../../src/report/sections/overview.tsx';
 import { ratesOf } from '../../../src/report/statistics.ts';
 import { cancel, retry } from '../state/queue.ts';

@@ -1,5 +1,5 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
-import { formatClock } from '../../../src/formats/numbers.ts';
+import { formatClock } from '../../../src/labels/numbers.ts';
 import { formatLength, formatWhole } from '../../../src/report/wording.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { OverlapResult, OverlapSegment } from '../../../src/timeline/types.ts';

@@ -1,6 +1,6 @@
 import { computed } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
-import { formatClock } from '../../../src/formats/numbers.ts';
+import { formatClock } from '../../../src/labels/numbers.ts';
 import { pan, step, togglePlay, zoom } from '../state/navigation.ts';
 import { isPlaying, pause, playhead } from '../state/player.ts';
 import { pictureKind } from '../state/settings.ts';

@@ -1,4 +1,4 @@
-import { OVERLAP_COLOUR } from '../../../src/charts/colours.ts';
+import { OVERLAP_COLOUR } from '../../../src/report/charts/colours.ts';
 import { takeFiles, takeSample } from '../state/intake.ts';
 import { Button, FileButton } from './buttons.tsx';
 import { MicrophoneButton } from './live-view.tsx';

@@ -1,10 +1,10 @@
 // The text files that can be dropped in beside recordings.
 import { computed, signal } from '@preact/signals';
-import { decodeText } from '../../../src/formats/encoding.ts';
-import { speakerTurns } from '../../../src/formats/labels.ts';
-import { NameIndex } from '../../../src/formats/matching.ts';
-import { stemOf } from '../../../src/formats/names.ts';
-import { readRttm } from '../../../src/formats/rttm.ts';
+import { decodeText } from '../../../src/labels/encoding.ts';
+import { speakerTurns } from '../../../src/labels/labels.ts';
+import { NameIndex } from '../../../src/labels/matching.ts';
+import { stemOf } from '../../../src/labels/names.ts';
+import { readRttm } from '../../../src/labels/rttm.ts';
 import type { Turn } from '../../../src/timeline/types.ts';
 
 export const manifest = signal<{ name: string; text: string; columns: readonly string[] }>();

@@ -1,5 +1,5 @@
-import { recordingIds, stemOf } from '../../../src/formats/names.ts';
-import { FORMATS, type FormatName } from '../../../src/formats/registry.ts';
+import { recordingIds, stemOf } from '../../../src/labels/names.ts';
+import { FORMATS, type FormatName } from '../../../src/labels/registry.ts';
 import type { FailedRecording, OverlapResult } from '../../../src/timeline/types.ts';
 import { Engine } from '../worker/engine.ts';
 import { groupBy, manifest } from './attachments.ts';

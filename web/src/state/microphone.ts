@@ -1,8 +1,8 @@
 import { computed, effect, signal } from '@preact/signals';
-import { DEFAULT_METHOD } from '../../../src/detectors/methods.ts';
+import { DEFAULT_METHOD } from '../../../src/detect/methods.ts';
+import { summarize } from '../../../src/detect/summarize.ts';
 import { messageOf } from '../../../src/errors.ts';
 import { FrameQueue } from '../../../src/timeline/frames.ts';
-import { summarize } from '../../../src/timeline/summarize.ts';
 import captureUrl from '../worker/capture.ts?worker&url';
 import { Engine } from '../worker/engine.ts';
 import type { Detection, Hearing } from '../worker/hear.ts';

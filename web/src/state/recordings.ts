@@ -1,7 +1,7 @@
 import { computed, signal } from '@preact/signals';
-import { stemOf } from '../../../src/formats/names.ts';
+import { summarize } from '../../../src/detect/summarize.ts';
 import { groupByKey } from '../../../src/groups.ts';
-import { summarize } from '../../../src/timeline/summarize.ts';
+import { stemOf } from '../../../src/labels/names.ts';
 import type { OverlapResult } from '../../../src/timeline/types.ts';
 import type { Detection, Hearing } from '../worker/hear.ts';
 import { diarizationOf } from './attachments.ts';

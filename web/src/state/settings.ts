@@ -1,9 +1,9 @@
 import { batch, computed, effect, signal } from '@preact/signals';
 import type { ChannelMode } from '../../../src/defaults.ts';
-import { isCnmfMethod } from '../../../src/detectors/cnmf/enrolment.ts';
-import type { MethodName } from '../../../src/detectors/methods.ts';
-import { DEFAULT_METHOD } from '../../../src/detectors/methods.ts';
-import type { ImageKind } from '../../../src/plot/time-frequency.ts';
+import type { MethodName } from '../../../src/detect/methods.ts';
+import { DEFAULT_METHOD } from '../../../src/detect/methods.ts';
+import { isCnmfMethod } from '../../../src/paper/cnmf/enrolment.ts';
+import type { ImageKind } from '../../../src/report/plot/time-frequency.ts';
 import type { Detection } from '../worker/hear.ts';
 
 const SETTLE_MILLISECONDS = 200;

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from 'preact';
-import { clockTicks } from '../../../src/charts/clock-ticks.ts';
+import { clockTicks } from '../../../src/report/charts/clock-ticks.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { OverlapResult, Span } from '../../../src/timeline/types.ts';
 import type { Hearing } from '../worker/hear.ts';

@@ -1,6 +1,6 @@
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../src/errors.ts';
-import type { ImageKind } from '../../../src/plot/time-frequency.ts';
+import type { ImageKind } from '../../../src/report/plot/time-frequency.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { Span } from '../../../src/timeline/types.ts';
 import { Engine } from '../worker/engine.ts';

@@ -1,5 +1,5 @@
 import { useRef } from 'preact/hooks';
-import { formatClock } from '../../../src/formats/numbers.ts';
+import { formatClock } from '../../../src/labels/numbers.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { OverlapResult } from '../../../src/timeline/types.ts';
 import { centreView, current, moveView, pan, pointAt, view, zoom } from '../state/navigation.ts';

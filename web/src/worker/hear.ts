@@ -1,7 +1,7 @@
 import { openAudio } from '../../../src/audio/open.ts';
 import type { AudioStream } from '../../../src/audio/types.ts';
-import { type AnalysisOptions, analyzeRecording } from '../../../src/pipeline/analyze.ts';
-import { PREFERRED_RATE } from '../../../src/pipeline/method.ts';
+import { PREFERRED_RATE } from '../../../src/defaults.ts';
+import { type AnalysisOptions, analyzeRecording } from '../../../src/detect/analyze.ts';
 import type { Analysis } from '../../../src/timeline/analysis.ts';
 import { PeakMeter, type Peaks } from './peaks.ts';
 

@@ -1,8 +1,8 @@
 // Everything that takes time runs here, in a worker, on the library that the command line uses.
 import { expose, proxy } from 'comlink';
 import { readExcerpt } from '../../../src/audio/excerpt.ts';
-import { createOverlapDetector, type LiveOptions } from '../../../src/pipeline/live.ts';
-import { type ImageKind, paintTimeFrequency } from '../../../src/plot/time-frequency.ts';
+import { createOverlapDetector, type LiveOptions } from '../../../src/detect/live.ts';
+import { type ImageKind, paintTimeFrequency } from '../../../src/report/plot/time-frequency.ts';
 import { createReport, type ReportOptions } from '../../../src/report/report.ts';
 import type { FailedRecording, OverlapResult, Span } from '../../../src/timeline/types.ts';
 import { hear } from './hear.ts';

@@ -1,5 +1,5 @@
 // The network's input: band powers, and their logarithms with the level and the channel taken out.
-// src/detectors/neural/features.ts gives the definition.
+// src/network/features.ts gives the definition.
 import { Spectra } from '../fft';
 import { lanesToRows, roundToInteger } from '../lanes';
 import { reserve } from '../memory';

@@ -4,7 +4,7 @@ import { TILE_STEPS, TILE_TAPS } from './winograd';
 /** Rows of a matrix product that repay fetching its weights. */
 const BLOCK_ROWS: usize = 32;
 
-/** A layer's sizes. src/detectors/neural/shape.ts says what they mean. */
+/** A layer's sizes. src/network/shape.ts says what they mean. */
 export class Shape {
   inBands!: usize;
   inChannels!: usize;

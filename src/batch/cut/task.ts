@@ -1,0 +1,84 @@
+import { openAudio } from '../../audio/open.ts';
+import { frameCountOf, readSpans } from '../../audio/span-reader.ts';
+import type { WavEncoding } from '../../audio/wav-writer.ts';
+import { InputError } from '../../errors.ts';
+import { explainSystemError } from '../../system-errors.ts';
+import type { Span } from '../../timeline/types.ts';
+import { WavFile } from '../wav-file.ts';
+
+/** Long enough to prevent a click where two stretches meet, and too short to hear. */
+const FADE_SECONDS = 0.005;
+
+/** The WAV files to make from one recording. */
+export interface CutTask {
+  readonly path: string;
+  /** In the recording's order. A file's spans are joined. It is written at `draft`, and errors call it `name`. */
+  readonly files: readonly { draft: string; name: string; spans: readonly Span[] }[];
+}
+
+/** What went wrong, if anything: with the recording, or with an output. */
+export type CutOutcome = { input: string; reason: string } | undefined;
+
+export async function runCut(task: CutTask): Promise<CutOutcome> {
+  try {
+    if (task.files.length > 0) await writeFiles(task);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { input: error.input, reason: error.reason };
+  }
+}
+
+/** Shares a recording's files among up to `count` tasks, if each can go straight to its own part. */
+export async function splitTask(task: CutTask, count: number): Promise<CutTask[]> {
+  if (count < 2) return [task];
+  const audio = await openAudio(task.path).catch(() => undefined);
+  await audio?.close();
+  if (!audio?.seekable) return [task];
+  const boundary = (index: number) => Math.round((index * task.files.length) / count);
+  return Array.from({ length: count }, (_, i) => ({ ...task, files: task.files.slice(boundary(i), boundary(i + 1)) }));
+}
+
+async function writeFiles({ path, files }: CutTask): Promise<void> {
+  const spans = files.flatMap((file) => file.spans);
+  const start = spans[0]?.start;
+  const audio = await openAudio(path, { start });
+  const { sampleRate, channelCount, bitDepth = 16 } = audio;
+  const encoding: WavEncoding = bitDepth <= 16 ? 's16le' : bitDepth <= 24 ? 's24le' : 'f32le';
+  const parts = readSpans(audio, spans, start);
+  let current = files[0];
+  try {
+    let part = await parts.next();
+    let firstSpan = 0;
+    for (current of files) {
+      const endSpan = firstSpan + current.spans.length;
+      const capacity = current.spans.reduce((sum, span) => sum + frameCountOf(span, sampleRate), 0);
+      const wav = new WavFile(current.draft, { sampleRate, channelCount, encoding }, capacity);
+      try {
+        for (; !part.done && part.value.index < endSpan; part = await parts.next()) {
+          const { index, offset, channels } = part.value;
+          const fade = FADE_SECONDS * sampleRate;
+          if (index > firstSpan) fadeNear(channels, -offset, fade);
+          if (index < endSpan - 1) fadeNear(channels, frameCountOf(spans[index], sampleRate) - offset, fade);
+          wav.write(channels);
+        }
+        wav.finish();
+      } finally {
+        wav.close();
+      }
+      firstSpan = endSpan;
+    }
+  } catch (error) {
+    throw explainSystemError(current.name, error);
+  } finally {
+    await parts.return(undefined);
+  }
+}
+
+/** Fades, in place, to silence at the seam that lies before frame `seam`. */
+function fadeNear(channels: readonly Float32Array[], seam: number, length: number): void {
+  for (const samples of channels) {
+    const end = Math.min(samples.length, Math.floor(seam + length));
+    for (let i = Math.max(0, Math.ceil(seam - length)); i < end; i++) samples[i] *= Math.abs(i + 0.5 - seam) / length;
+  }
+}

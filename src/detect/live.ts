@@ -1,0 +1,74 @@
+import { checkLayout, checkSamples } from '../audio/limits.ts';
+import { AudioFault } from '../audio/track.ts';
+import { type ChannelOptions, createScorer } from '../channels/choose.ts';
+import { InputError, UsageError } from '../errors.ts';
+import { type LiveUpdate, SegmentFollower } from '../timeline/follower.ts';
+import { type SegmentOptions, segmentRules } from '../timeline/segments.ts';
+import { roundTime } from '../timeline/spans.ts';
+import { loadMethod, type MethodOptions } from './methods.ts';
+
+export interface LiveOptions extends MethodOptions, ChannelOptions, SegmentOptions {
+  /** In Hz. */
+  sampleRate: number;
+  /** 1 unless told otherwise. */
+  channelCount?: number;
+}
+
+/** Finds overlap in audio as it arrives, in constant memory. Any chunking gives the segments of the whole recording. */
+export interface OverlapDetector {
+  /** Seconds a frame. */
+  readonly step: number;
+  readonly threshold: number;
+  /** Seconds of audio past a segment's end after which it has been given out. */
+  readonly delay: number;
+  /** Takes mono samples, or an array a channel, from −1 to 1. */
+  push(samples: Float32Array | readonly Float32Array[]): LiveUpdate;
+  /** Ends the stream. */
+  flush(): LiveUpdate;
+}
+
+export async function createOverlapDetector(options: LiveOptions): Promise<OverlapDetector> {
+  const { sampleRate, channelCount = 1 } = options;
+  checked(() => checkLayout({ sampleRate, channelCount }));
+  const scorer = await createScorer(await loadMethod(options), { sampleRate, channelCount }, options);
+  const { step } = scorer.layout;
+  const rules = segmentRules(scorer.layout, options);
+  const follower = new SegmentFollower(scorer.layout, rules);
+  let position = 0;
+  let ended = false;
+  const checkOpen = () => {
+    if (ended) throw new UsageError('this detector has been flushed; create another for a new stream');
+  };
+  return {
+    step,
+    threshold: rules.threshold,
+    delay: roundTime(scorer.lookAhead + rules.minGap + step),
+    push(samples) {
+      checkOpen();
+      const channels = toChannels(samples, channelCount);
+      checked(() => checkSamples(channels, position, sampleRate));
+      position += channels[0].length;
+      return follower.push(scorer.push(channels));
+    },
+    flush() {
+      checkOpen();
+      ended = true;
+      return follower.flush(scorer.flush(), position / sampleRate);
+    },
+  };
+}
+
+function toChannels(samples: Float32Array | readonly Float32Array[], channelCount: number): readonly Float32Array[] {
+  const channels = Array.isArray(samples) ? samples : [samples];
+  const fits = (channel: unknown) => channel instanceof Float32Array && channel.length === channels[0].length;
+  if (channels.length === channelCount && channels.every(fits)) return channels;
+  throw new UsageError(`push takes an equally long Float32Array for each channel, and channelCount is ${channelCount}`);
+}
+
+function checked(check: () => void): void {
+  try {
+    check();
+  } catch (error) {
+    throw error instanceof AudioFault ? new InputError('live audio', error.message) : error;
+  }
+}

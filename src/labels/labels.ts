@@ -1,0 +1,101 @@
+// What label files mean: who speaks when, and where that is overlap.
+import { InputError } from '../errors.ts';
+import { byTime, overlapOfTurns, union } from '../timeline/spans.ts';
+import type { Span, Turn } from '../timeline/types.ts';
+import { readAudacity } from './audacity.ts';
+import { splitJointLabels } from './joint-labels.ts';
+import { distinctNames, stemOf } from './names.ts';
+import { readRttm } from './rttm.ts';
+import { isTextGrid, readTextGrid } from './textgrid.ts';
+import type { Tier } from './tiers.ts';
+
+/** Labels that mark overlap itself, and clean speech, in place of a speaker. */
+const OVERLAP = /^(overlap(s|ped|ping)?([ _-]speech)?|cross[ _-]?talk|ovl)([ _-]?\d+|:.*)?$/i;
+const CLEAN = /^clean(:.*)?$/i;
+const isMark = (text: string): boolean => OVERLAP.test(text) || CLEAN.test(text);
+
+/** What Praat, aligners and transcribers write where nobody speaks. */
+const SILENCE = /^([<[({]?(sil|silen(t|ce)|sp|pause|p:|noise|non-?speech)[>\])}]?|[#_-])$/i;
+
+/** Tiers that are about the recording, not by a speaker. */
+const REMARKS = /^(notes?|comments?|events?|noises?|music|topics?)$/i;
+
+/** A tier whose intervals hold who speaks, not what is said. */
+const WHO_SPEAKS = /^(speakers?|talkers?|spk|who|turns?|diari[sz]ation)$/i;
+
+/** Aligners and ELAN give one speaker several tiers: "Ann - words", "Ann - phones", "words@Ann". */
+const LAYER = '(?:words?|phones?|phonemes?|syllables?|utterances?|sentences?|transcript(?:ion)?|translation|gloss)';
+const LAYER_IN_NAME = new RegExp(`(?:^|[ _/.-]{1,3})${LAYER}$|^${LAYER}[ _/.@-]+`, 'i');
+
+export interface LabelOptions {
+  /** The TextGrid tiers to read. By default, those that are not remarks. */
+  tiers?: readonly string[];
+}
+
+/** The turns of each recording in RTTM, a TextGrid or Audacity labels. The content decides which it is. */
+export function readLabels(text: string, file: string, { tiers }: LabelOptions = {}): Map<string, Turn[]> {
+  const only = (turns: Turn[]) => new Map([[recordingNameOf(file), turns]]);
+  if (isTextGrid(text) || /\.textgrid$/i.test(file)) {
+    return only(turnsOfTiers(chooseTiers(readTextGrid(text, file), file, tiers)));
+  }
+  if (/^[ \t]*SPEAKER[ \t]+\S+[ \t].*<NA>/im.test(text) || /\.rttm$/i.test(file)) {
+    const recordings = readRttm(text, file);
+    return recordings.size > 0 ? recordings : only([]);
+  }
+  if (!/\.txt$/i.test(file) && !/^[ \t"]*\d+([.,]\d+)?[ \t;,"]+\d/m.test(text) && text.trim() !== '') {
+    throw new InputError(file, 'not RTTM, a TextGrid or Audacity labels');
+  }
+  return only(turnsOfNames(readAudacity(text, file)));
+}
+
+/** The recording that a label file is named after. */
+export const recordingNameOf = (file: string): string => stemOf(file).replace(/\.labels$/i, '');
+
+/** Labels whose text says who speaks. */
+function turnsOfNames(labels: readonly Turn[]): Turn[] {
+  const spoken = labels
+    .filter(({ speaker }) => !SILENCE.test(speaker))
+    .map((label) => (/^both$/i.test(label.speaker) ? { ...label, speaker: 'overlap' } : label));
+  return [...spoken.filter(({ speaker }) => isMark(speaker)), ...splitJointLabels(speakerTurns(spoken))].sort(byTime);
+}
+
+function turnsOfTiers(tiers: readonly Tier[]): Turn[] {
+  const owners = distinctNames(tiers.map(({ name }) => name)).map((name) => name.replace(LAYER_IN_NAME, ''));
+  const owned = tiers.filter((_, index) => owners[index] !== '');
+  if (owned.length === 1 && namesSpeakers(owned[0])) return turnsOfNames(labelsOf(owned[0]));
+  return tiers.flatMap((tier, index) =>
+    labelsOf(tier).map((label) => {
+      // With a single speaker's tier, only its text can tell of overlap. With several, "overlap" is a word they said.
+      const marksOverlap = tiers.length === 1 && OVERLAP.test(label.speaker);
+      return marksOverlap ? label : { ...label, speaker: owners[index] || 'speaker' };
+    }),
+  );
+}
+
+const labelsOf = ({ intervals }: Tier): Turn[] =>
+  intervals.filter(({ text }) => !SILENCE.test(text)).map(({ start, end, text }) => ({ start, end, speaker: text }));
+
+function namesSpeakers(tier: Tier): boolean {
+  const labels = speakerTurns(labelsOf(tier));
+  return !isMark(tier.name) && (WHO_SPEAKS.test(tier.name) || splitJointLabels(labels).length > labels.length);
+}
+
+function chooseTiers(tiers: readonly Tier[], file: string, wanted?: readonly string[]): Tier[] {
+  const missing = wanted?.find((name) => !tiers.some((tier) => tier.name === name));
+  if (missing !== undefined) {
+    throw new InputError(
+      file,
+      `no interval tier "${missing}" among ${tiers.map(({ name }) => `"${name}"`).join(', ')}`,
+    );
+  }
+  return tiers.filter(({ name }) => (wanted ? wanted.includes(name) : tiers.length === 1 || !REMARKS.test(name)));
+}
+
+/** Overlap that is marked as such where there is any, and otherwise the time in which different speakers coincide. */
+export function overlapOfLabels(labels: readonly Turn[]): Span[] {
+  const marked = labels.filter(({ speaker }) => OVERLAP.test(speaker));
+  return marked.length > 0 ? union(marked) : overlapOfTurns(speakerTurns(labels));
+}
+
+/** The labels that name a person. */
+export const speakerTurns = (labels: readonly Turn[]): Turn[] => labels.filter(({ speaker }) => !isMark(speaker));
