@@ -1,10 +1,10 @@
 import type { FrameLayout } from '../timeline/analysis.ts';
-import type { LoadedMethod } from '../timeline/detector.ts';
+import type { Detector, LoadedMethod } from '../timeline/detector.ts';
 import type { Frames } from '../timeline/frames.ts';
-import { framesIn, joinFrames } from '../timeline/frames.ts';
+import { FrameQueue, framesIn, joinFrames, sliceFrames } from '../timeline/frames.ts';
 import { Downmixer, TICKS_A_SECOND } from './downmix.ts';
 import { ChannelJudge, JUDGED_SECONDS } from './judge.ts';
-import { layoutOf, monoScorer } from './mix.ts';
+import { layoutOf } from './mix.ts';
 import { OnDemand } from './on-demand.ts';
 import { atSampleRate } from './resampling-detector.ts';
 import type { Scorer } from './scorer.ts';
@@ -27,7 +27,8 @@ export class AutoScorer implements Scorer {
   readonly #channelCount: number;
   readonly #downmixer: Downmixer;
   readonly #judge: ChannelJudge;
-  readonly #mix: OnDemand;
+  readonly #mix: Detector;
+  readonly #mixFrames = new FrameQueue();
   readonly #separate: OnDemand;
   /** From which frame each change of verdict holds. The first entry is in force. */
   readonly #verdicts = [{ from: 0, isSeparate: false }];
@@ -50,20 +51,20 @@ export class AutoScorer implements Scorer {
       if (++this.#ticks % TICKS_A_VERDICT === 0) this.#passVerdict();
     });
     const lane = (create: () => Scorer) => new OnDemand({ sampleRate, step, leadIn: leadIn + 0.1, create });
-    this.#mix = lane(() => monoScorer(atSampleRate(method.createDetector(), sampleRate)));
+    this.#mix = atSampleRate(method.createMixDetector(), sampleRate);
     this.#separate = lane(() => new SeparateScorer(method, sampleRate, names));
   }
 
   push(channels: readonly Float32Array[]): Frames {
-    this.#mix.push([this.#downmixer.push(channels)]);
+    this.#mixFrames.push(this.#mix.push(this.#downmixer.push(channels)));
     this.#separate.push(channels);
     this.#samples += channels[0].length;
     return this.#emitUpTo(Math.floor((this.#samples / this.#sampleRate - this.lookAhead) / this.layout.step));
   }
 
   flush(): Frames {
-    this.#mix.push([this.#downmixer.flush()]);
-    this.#mix.end();
+    this.#mixFrames.push(this.#mix.push(this.#downmixer.flush()));
+    this.#mixFrames.push(this.#mix.flush());
     this.#separate.end();
     if (this.#ticks % TICKS_A_VERDICT > 0) this.#passVerdict();
     return this.#emitUpTo(framesIn(this.#samples / this.#sampleRate, this.layout.step));
@@ -83,10 +84,11 @@ export class AutoScorer implements Scorer {
     while (this.#emitted < end) {
       while (verdicts.length > 1 && verdicts[1].from <= this.#emitted) verdicts.shift();
       const [from, to] = [this.#emitted, Math.min(end, verdicts[1]?.from ?? end)];
-      parts.push(verdicts[0].isSeparate ? this.#separate.frames(from, to) : this.#asMix(this.#mix.frames(from, to)));
+      const mix = sliceFrames(this.#mixFrames.frames, 0, to - from);
+      this.#mixFrames.dropBefore(to);
+      parts.push(verdicts[0].isSeparate ? this.#separate.frames(from, to) : this.#asMix(mix));
       this.#emitted = to;
     }
-    this.#mix.forgetBefore(this.#emitted);
     this.#separate.forgetBefore(this.#emitted);
     return joinFrames(parts);
   }

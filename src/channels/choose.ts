@@ -21,7 +21,7 @@ export async function createScorer(
   if (new Set(channelNames).size < channelNames.length || channelNames.includes('')) {
     throw new UsageError('each channel needs a name of its own');
   }
-  const createAtRate = () => atSampleRate(method.createDetector(), sampleRate);
+  const createAtRate = () => atSampleRate(method.createMixDetector(), sampleRate);
   if (channelCount === 1) return monoScorer(createAtRate());
   // The other methods cannot tell a voice from a noise, so they take channels apart only when told to.
   if (channels === 'mix' || (channels === 'auto' && !method.traits.recognisesSpeech)) {
