@@ -25,8 +25,10 @@ export async function openAudio(input: AudioInput, options: OpenOptions = {}): P
     } else {
       source = await openSource(input);
       const reader = new ByteReader(source);
-      track = options.raw ? openRaw(reader, options.raw) : await openByContent(reader, options.preferredRate);
+      track = options.raw ? openRaw(reader, options.raw) : await openByContent(reader, options);
     }
+    if ((options.track ?? 1) > (track.audioTracks?.length ?? 1))
+      throw new AudioFault(`there is no audio track ${options.track}`);
     checkLayout(track);
     return new TrackStream(name, track, options, release);
   } catch (error) {

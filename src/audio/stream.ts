@@ -1,6 +1,6 @@
 import { InputError } from '../errors.ts';
 import { AudioFault, type Track } from './track.ts';
-import type { AudioStream, OpenOptions } from './types.ts';
+import type { AudioStream, AudioTrack, OpenOptions } from './types.ts';
 
 const SILENCE_FRAMES = 1 << 14;
 
@@ -12,6 +12,7 @@ export class TrackStream implements AudioStream {
   readonly bitDepth: number | undefined;
   readonly duration: number | undefined;
   readonly seekable: boolean;
+  readonly audioTracks: readonly AudioTrack[] | undefined;
   truncated = false;
   readonly #track: Track;
   readonly #from: number;
@@ -24,6 +25,7 @@ export class TrackStream implements AudioStream {
     this.channelCount = track.channelCount;
     this.bitDepth = track.bitDepth;
     this.seekable = track.seekable;
+    if (track.audioTracks && track.audioTracks.length > 1) this.audioTracks = track.audioTracks;
     this.#track = track;
     this.#from = Math.round(start * track.sampleRate);
     this.#to = Math.round(end * track.sampleRate);

@@ -1,3 +1,5 @@
+import type { AudioTrack } from './types.ts';
+
 /** Decoded frames (a frame is one sample of every channel), and where the first of them lies in the recording. */
 export interface Block {
   /** Negative inside an encoder's delay. */
@@ -16,6 +18,7 @@ export interface Mp3Frames {
 export interface Track {
   readonly sampleRate: number;
   readonly channelCount: number;
+  readonly audioTracks?: readonly AudioTrack[];
   /** Bits a sample, unless the codec is lossy. */
   readonly bitDepth?: number;
   /** The length that the container states or implies. */

@@ -28,8 +28,19 @@ export interface OpenOptions {
   start?: number;
   /** The time in the recording at which to stop, in seconds, rounded to a sample. */
   end?: number;
+  /** Which of the file's audio tracks to read, from 1. The first by default. All of them share one clock. */
+  track?: number;
+  /** Ends opening and reading with the signal's reason, even while a stream is stalled. */
+  signal?: AbortSignal;
   /** The rate that the caller will resample to. Opus and MP4 then save work by giving a rate nearer to it. */
   preferredRate?: number;
+}
+
+/** What a container says of one of its audio tracks. */
+export interface AudioTrack {
+  readonly name?: string;
+  /** As the file gives it: mostly ISO 639-2, such as "eng". */
+  readonly language?: string;
 }
 
 /** A recording that is decoded while it is read. */
@@ -38,6 +49,8 @@ export interface AudioStream {
   readonly name: string;
   readonly sampleRate: number;
   readonly channelCount: number;
+  /** Every audio track in the file, if it has several. The option `track` picks the one that is read. */
+  readonly audioTracks?: readonly AudioTrack[];
   /** Bits a sample, unless the codec is lossy. */
   readonly bitDepth?: number;
   /** Seconds between `start` and `end`, where the container says. It may be an estimate. */

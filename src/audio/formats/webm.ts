@@ -3,6 +3,7 @@ import { type ByteReader, viewOf } from '../byte-reader.ts';
 import { createPacketDecoder, type PacketCodec } from '../codecs/create.ts';
 import { BATCH_PACKETS, PacketPlayer } from '../codecs/packets.ts';
 import { AudioFault, type Block, JITTER_SECONDS, type Track } from '../track.ts';
+import type { OpenOptions } from '../types.ts';
 import { childrenOf, LACING, MAX_HEADER_BYTES, parseElementHeader, parseUnsigned, parseVint, unlace } from './ebml.ts';
 
 /** Element IDs (RFC 9559, section 5). */
@@ -41,12 +42,17 @@ interface Header {
   duration?: number;
   /** The byte at which the segment says it ends. */
   end?: number;
+  tracks: Map<number, Uint8Array>[];
   audio?: Map<number, Uint8Array>;
 }
 
 /** The first audio track of a WebM or Matroska file, if it is Opus, Vorbis or FLAC. */
-export async function openWebm(reader: ByteReader, preferredRate?: number): Promise<Track | undefined> {
+export async function openWebm(
+  reader: ByteReader,
+  { preferredRate, track = 1 }: OpenOptions,
+): Promise<Track | undefined> {
   const header = await readHeader(reader);
+  if (header) header.audio = header.tracks[track - 1];
   const field = (id: number) => header?.audio?.get(id) ?? new Uint8Array();
   const codec = CODECS.get(new TextDecoder().decode(field(ID.codecId)));
   if (!header || !codec || header.audio?.has(ID.contentEncodings)) return undefined;
@@ -60,6 +66,9 @@ export async function openWebm(reader: ByteReader, preferredRate?: number): Prom
     sampleRate,
     channelCount,
     bitDepth,
+    audioTracks: header.tracks.map((each) => ({
+      name: each.has(0x536e) ? new TextDecoder().decode(each.get(0x536e)) : undefined,
+    })),
     frameCount: Number.isSafeInteger(frameCount) && frameCount > 0 ? frameCount : undefined,
     seekable: reader.source.size !== undefined && decoder.lengthOf !== undefined,
     decode: (from) => playClusters(reader, header, trackNumber, new PacketPlayer(decoder, from), sampleRate),
@@ -68,7 +77,7 @@ export async function openWebm(reader: ByteReader, preferredRate?: number): Prom
 
 /** Reads up to the first cluster. Returns nothing if the tracks have not been listed by then. */
 async function readHeader(reader: ByteReader): Promise<Header | undefined> {
-  const header: Header = { tick: 1e-3 };
+  const header: Header = { tick: 1e-3, tracks: [] };
   for (;;) {
     const element = parseElementHeader(await reader.peek(MAX_HEADER_BYTES));
     if (!element || element.id === ID.cluster) {
@@ -94,7 +103,8 @@ async function readHeader(reader: ByteReader): Promise<Header | undefined> {
       if (childId === ID.duration && child.length === 8) header.duration = viewOf(child).getFloat64(0);
       if (childId !== ID.trackEntry) continue;
       const track = new Map(childrenOf(child));
-      if (track.get(ID.trackType)?.at(-1) === AUDIO_TRACK) header.audio ??= track;
+      if (track.get(ID.trackType)?.at(-1) === AUDIO_TRACK) header.tracks.push(track);
+      header.audio = header.tracks[0];
     }
     if (id === ID.tracks && !header.audio) throw new AudioFault('there is no audio track');
   }

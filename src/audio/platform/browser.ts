@@ -3,6 +3,7 @@ import type { StoredFile } from '../../stored-file.ts';
 import { readFromMemory, type StoredInput } from '../../stored-file.ts';
 import type { ByteReader, ByteSource } from '../byte-reader.ts';
 import { AudioFault, type Track } from '../track.ts';
+import type { OpenOptions } from '../types.ts';
 
 const NO_PATHS = 'a browser cannot open a path; pass a File, a Blob or bytes';
 
@@ -11,8 +12,8 @@ export async function openFile(_path: string): Promise<ByteSource> {
 }
 
 /** Opens a format that has no decoder of ours. */
-export async function openOther(reader: ByteReader, _preferredRate?: number): Promise<Track> {
-  return (await import('./webcodecs.ts')).openWithWebCodecs(reader);
+export async function openOther(reader: ByteReader, options: OpenOptions): Promise<Track> {
+  return (await import('./webcodecs.ts')).openWithWebCodecs(reader, options);
 }
 
 /** A browser has no quicker way to decode a long recording. */

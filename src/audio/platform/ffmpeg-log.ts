@@ -22,6 +22,8 @@ export class FfmpegLog {
   format: string | undefined;
   duration: number | undefined;
   bitDepth: number | undefined;
+  readonly audioTracks: { name?: string; language?: string }[] = [];
+  #inAudio = false;
   #streamCount = 0;
   #audioSeen = false;
   #durationIsGuess = false;
@@ -59,9 +61,13 @@ export class FfmpegLog {
     this.format ??= /^Input #0, (\w+)/.exec(text)?.[1];
     const [, hours, minutes, seconds] = /^ {2}Duration: (\d+):(\d+):([\d.]+)/.exec(text) ?? [];
     if (seconds) this.duration = 3600 * Number(hours) + 60 * Number(minutes) + Number(seconds);
+    const title = /^ {6}title +: (.+)/.exec(text)?.[1];
+    if (title && this.#inAudio) this.audioTracks[this.audioTracks.length - 1].name = title;
     if (!/^ {2,4}Stream #0:/.test(text)) return;
     this.#streamCount++;
     const audio = /: Audio: (.*)/.exec(text)?.[1];
+    this.#inAudio = audio !== undefined;
+    if (audio) this.audioTracks.push({ language: /\((?!und)(\w+)\): Audio/.exec(text)?.[1] });
     if (!audio || this.#audioSeen) return;
     this.#audioSeen = true;
     if (LOSSLESS.test(audio)) this.bitDepth = /\(24 bit\)/.test(audio) ? 24 : /, (s32|flt|dbl)/.test(audio) ? 32 : 16;

@@ -4,6 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { ByteReader, hasText, streamSource } from '../byte-reader.ts';
 import { openWav } from '../formats/wav.ts';
 import { AudioFault, type Track } from '../track.ts';
+import type { OpenOptions } from '../types.ts';
 import { FfmpegLog } from './ffmpeg-log.ts';
 
 /** Formats that hold their own audio. Playlists and scripts, which name other files and URLs, are not among them. */
@@ -17,9 +18,9 @@ const LOW_AAC_RATES = [8000, 11025, 12000, 16000, 22050, 24000];
 const BARE_AAC_DELAY = 1024;
 
 /** Decodes the first audio track with the ffmpeg on the PATH, which ends with the track or with this process. */
-export async function openWithFfmpeg(reader: ByteReader, preferredRate?: number): Promise<Track> {
+export async function openWithFfmpeg(reader: ByteReader, options: OpenOptions): Promise<Track> {
   const { path } = reader.source;
-  const child = spawn('ffmpeg', await argumentsFor(reader, preferredRate), { windowsHide: true });
+  const child = spawn('ffmpeg', await argumentsFor(reader, options), { windowsHide: true });
   const close = () => void child.kill('SIGKILL');
   const failure = new Promise<NodeJS.ErrnoException | boolean>((settle) => {
     child.once('error', settle).once('close', (status) => settle(status !== 0));
@@ -44,6 +45,7 @@ export async function openWithFfmpeg(reader: ByteReader, preferredRate?: number)
     const delay = log.format === 'aac' ? BARE_AAC_DELAY : 0;
     return {
       ...track,
+      audioTracks: log.audioTracks,
       bitDepth: log.bitDepth,
       frameCount: log.duration && Math.round(log.duration * track.sampleRate),
       async *decode() {
@@ -66,7 +68,7 @@ export async function openWithFfmpeg(reader: ByteReader, preferredRate?: number)
   }
 }
 
-async function argumentsFor(reader: ByteReader, preferredRate?: number): Promise<string[]> {
+async function argumentsFor(reader: ByteReader, { preferredRate, track = 1 }: OpenOptions): Promise<string[]> {
   const { path, size } = reader.source;
   const head = await reader.peek(8);
   // MP4 is nearly always lossy, so nothing is lost if ffmpeg, on its own core, lowers the rate before the pipe.
@@ -74,7 +76,7 @@ async function argumentsFor(reader: ByteReader, preferredRate?: number): Promise
   return [
     ...['-nostdin', '-nostats', '-hide_banner', '-loglevel', 'level+info', '-format_whitelist', DEMUXERS.join()],
     ...(path === undefined ? pipeInput(head) : await fileInput(path)),
-    ...['-map', '0:a:0', '-map_metadata', '-1', '-af', filters.join(), '-c:a', 'pcm_f32le', '-f', 'wav'],
+    ...['-map', `0:a:${track - 1}`, '-map_metadata', '-1', '-af', filters.join(), '-c:a', 'pcm_f32le', '-f', 'wav'],
     ...['-flush_packets', size === undefined ? '1' : '0', 'pipe:1'],
   ];
 }

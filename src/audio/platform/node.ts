@@ -5,6 +5,7 @@ import { readFromMemory, type StoredInput } from '../../stored-file.ts';
 import { explainSystemError } from '../../system-errors.ts';
 import { type ByteReader, type ByteSource, streamSource } from '../byte-reader.ts';
 import { AudioFault, type Track } from '../track.ts';
+import type { OpenOptions } from '../types.ts';
 
 export async function openFile(path: string): Promise<ByteSource> {
   const file = await open(path).catch(fail);
@@ -23,8 +24,8 @@ export async function openFile(path: string): Promise<ByteSource> {
 }
 
 /** Opens a format that has no decoder of ours. */
-export async function openOther(reader: ByteReader, preferredRate?: number): Promise<Track> {
-  return (await import('./ffmpeg.ts')).openWithFfmpeg(reader, preferredRate);
+export async function openOther(reader: ByteReader, options: OpenOptions): Promise<Track> {
+  return (await import('./ffmpeg.ts')).openWithFfmpeg(reader, options);
 }
 
 /** Below this, starting ffmpeg costs more than it saves. */

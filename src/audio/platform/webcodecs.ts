@@ -2,16 +2,18 @@ import { ALL_FORMATS, AudioSampleSink, BlobSource, Input } from 'mediabunny';
 import type { ByteReader } from '../byte-reader.ts';
 import { checkSamples } from '../limits.ts';
 import { AudioFault, type Block, isPlausibleGap, JITTER_SECONDS, type Track } from '../track.ts';
+import type { OpenOptions } from '../types.ts';
 
 /** Decoded before a place that is sought, since a packet leans on those before it. */
 const PRE_ROLL_SECONDS = 0.5;
 
 /** Decodes the first audio track with the browser's own codecs. */
-export async function openWithWebCodecs(reader: ByteReader): Promise<Track> {
+export async function openWithWebCodecs(reader: ByteReader, options: OpenOptions): Promise<Track> {
   const blob = reader.source.blob ?? (await readAll(reader));
   const input = new Input({ source: new BlobSource(blob), formats: ALL_FORMATS });
   try {
-    const [track] = await input.getAudioTracks();
+    const all = await input.getAudioTracks();
+    const track = all[(options.track ?? 1) - 1];
     if (!track) throw new AudioFault('there is no audio track');
     if (!(await track.canDecode()))
       throw new AudioFault('this browser cannot decode the audio; convert it to WAV first');
@@ -28,6 +30,7 @@ export async function openWithWebCodecs(reader: ByteReader): Promise<Track> {
       channelCount,
       frameCount: Math.round(((await track.computeDuration()) - origin) * sampleRate),
       seekable: true,
+      audioTracks: await Promise.all(all.map(async (each) => ({ name: (await each.getName()) ?? undefined }))),
       decode: (from) => play(sink, { sampleRate, channelCount, origin }, from / sampleRate - PRE_ROLL_SECONDS),
       close: () => input.dispose(),
     };
