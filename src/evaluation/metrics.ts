@@ -8,6 +8,7 @@ import { averagePrecision, bestF1, equalErrorRate, type OperatingPoint, ScoreTal
 /** The shortest overlap of each class, in seconds. */
 const LENGTH_CLASSES = [0, 0.2, 0.5, 1, 2];
 
+/** Where overlap truly is. */
 export interface Reference {
   /** Where two or more different people speak. */
   overlap: readonly Span[];
@@ -18,6 +19,8 @@ export interface Reference {
 /** What a system found. An `OverlapResult` will do. */
 export interface Hypothesis {
   duration: number;
+  /** Where listening began. Earlier time is not scored. */
+  start?: number;
   segments: readonly Span[];
   /** Needed for AP, EER and the best F1. */
   scores?: FrameScores;
@@ -61,7 +64,16 @@ export interface Metrics {
   recallByLength: LengthRecall[];
 }
 
-const ratio = (part: number, whole: number): number => (whole > 0 ? part / whole : Number.NaN);
+export const ratio = (part: number, whole: number): number => (whole > 0 ? part / whole : Number.NaN);
+
+/** The time that is to be scored, and that the system listened to. */
+export function scoredTimeOf(
+  { scored }: Pick<Reference, 'scored'>,
+  { start = 0, duration }: Pick<Hypothesis, 'start' | 'duration'>,
+): Span[] {
+  const heard = [{ start, end: duration }];
+  return intersect(scored ?? heard, heard);
+}
 
 /** The evidence from any number of recordings. */
 export class Evaluation {
@@ -70,8 +82,7 @@ export class Evaluation {
   readonly #tally = new ScoreTally();
 
   add(reference: Reference, hypothesis: Hypothesis): this {
-    const whole = [{ start: 0, end: hypothesis.duration }];
-    const scored = intersect(reference.scored ?? whole, whole);
+    const scored = scoredTimeOf(reference, hypothesis);
     const overlap = intersect(reference.overlap, scored);
     const detected = intersect(hypothesis.segments, scored);
     this.#seconds.scored += totalSeconds(scored);
@@ -146,6 +157,6 @@ export class Evaluation {
   }
 }
 
-function addInto<Key extends string>(sums: Record<Key, number>, more: Record<Key, number>): void {
+export function addInto<Key extends string>(sums: Record<Key, number>, more: Record<Key, number>): void {
   for (const key in sums) sums[key] += more[key];
 }
