@@ -46,13 +46,13 @@ async function peakRate(): Promise<number> {
   return (2 * rows * depth * channels * repeats) / seconds / 1e9;
 }
 
-function readModel(name: string): StoredModel {
+function readModel(name: string): StoredModel<'overlap'> {
   const path = BUNDLED_MODELS.has(name) ? resolve(import.meta.dirname, `../weights/${name}.bin`) : name;
-  return readStoredModel({ name, bytes: readFileSync(path) });
+  return readStoredModel({ name, bytes: readFileSync(path) }, 'overlap');
 }
 
 /** Winograd's tiles halve the products in layers of three taps. */
-function performedMegaflops(model: StoredModel): number {
+function performedMegaflops(model: StoredModel<'overlap'>): number {
   return megaflops({
     ...model,
     layers: model.layers.map((layer) => (layer.taps === 3 ? { ...layer, taps: 1.5 } : layer)),

@@ -5,7 +5,8 @@ const FIRST_SINGLE_BIN = 2;
 const LAST_SINGLE_BIN = 57;
 const TRIANGLES = 40;
 
-export const BANDS = LAST_SINGLE_BIN - FIRST_SINGLE_BIN + 1 + TRIANGLES;
+export const SINGLE_BANDS = { firstBin: FIRST_SINGLE_BIN, count: LAST_SINGLE_BIN - FIRST_SINGLE_BIN + 1 };
+export const BANDS = SINGLE_BANDS.count + TRIANGLES;
 
 /** A weighted mean of consecutive bins. */
 export interface Band {

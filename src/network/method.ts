@@ -8,7 +8,7 @@ import { neuralDetectors } from './overlap-detector.ts';
 const loaded = new Map<string, () => Detector>();
 
 export const neural: Method = async ({ model = 'default' }) => {
-  if (typeof model !== 'string') return neuralDetectors(readStoredModel(model));
+  if (typeof model !== 'string') return neuralDetectors(readStoredModel(model, 'overlap'));
   const detectors = loaded.get(model) ?? (await loadBundled(model));
   loaded.set(model, detectors);
   return detectors;
@@ -22,5 +22,5 @@ async function loadBundled(name: string): Promise<() => Detector> {
     );
   }
   const { base64 } = await load();
-  return neuralDetectors(readStoredModel({ name, bytes: decodeBase64(base64) }));
+  return neuralDetectors(readStoredModel({ name, bytes: decodeBase64(base64) }, 'overlap'));
 }

@@ -2,7 +2,7 @@
 import { InputError } from '../errors.ts';
 import type { StoredFile } from '../stored-file.ts';
 import { parseJson } from '../stored-file.ts';
-import { findFault, kernelSize, type LayerShape, type ModelOf } from './shape.ts';
+import { findFault, kernelSize, type LayerShape, type ModelOf, type Task } from './shape.ts';
 
 export interface Layer extends LayerShape {
   /** [out][tap][height][in], with batch norm folded in. */
@@ -17,12 +17,14 @@ export interface StoredLayer extends LayerShape {
   bias: Float32Array;
 }
 
-export type Model = ModelOf<Layer>;
-export type StoredModel = ModelOf<StoredLayer>;
+export type Model<T extends Task = Task> = Extract<ModelOf<Layer>, { task: T }>;
+export type StoredModel<T extends Task> = Extract<ModelOf<StoredLayer>, { task: T }>;
 
 /** "OTNN", read as a little-endian integer. */
 const MAGIC = 0x4e4e544f;
-const VERSION = 1;
+/** Version 1 has no checksum, and no `task`: it always finds overlap. */
+const VERSION = 2;
+const CHECKSUM_BYTES = 4;
 /** The magic number, the version and the header's length. */
 const PREFIX_BYTES = 12;
 const LARGEST_INTEGER = 32767;
@@ -38,22 +40,23 @@ export function encodeModel(model: Model): Uint8Array {
     header,
     ...model.layers.map(quantise).flatMap(({ scales, bias, integers }) => [scales, bias, integers]),
   ];
-  const bytes = new Uint8Array(parts.reduce((length, part) => length + padded(part.byteLength), 0));
+  const bytes = new Uint8Array(parts.reduce((length, part) => length + padded(part.byteLength), CHECKSUM_BYTES));
   let offset = 0;
   for (const part of parts) {
     bytes.set(new Uint8Array(part.buffer, part.byteOffset, part.byteLength), offset);
     offset += padded(part.byteLength);
   }
+  new Uint32Array(bytes.buffer)[offset / 4] = checksumOf(new Uint32Array(bytes.buffer, 0, offset / 4));
   return bytes;
 }
 
-export function decodeModel(file: StoredFile): Model {
-  const model = readStoredModel(file);
-  return { ...model, layers: model.layers.map(dequantise) };
+export function decodeModel<T extends Task>(file: StoredFile, task: T): Model<T> {
+  const model = readStoredModel(file, task);
+  return { ...model, layers: model.layers.map(dequantise) } as unknown as Model<T>;
 }
 
 /** Checks a file and views its weights in place. */
-export function readStoredModel({ name, bytes }: StoredFile): StoredModel {
+export function readStoredModel<T extends Task>({ name, bytes }: StoredFile, task: T): StoredModel<T> {
   const { buffer, byteOffset } = bytes.byteOffset % 4 === 0 ? bytes : new Uint8Array(bytes);
   let offset = 0;
   const take = (length: number) => {
@@ -67,12 +70,17 @@ export function readStoredModel({ name, bytes }: StoredFile): StoredModel {
   const [magic, version, headerBytes] =
     bytes.length < PREFIX_BYTES ? [] : new Uint32Array(buffer, take(PREFIX_BYTES), 3);
   if (magic !== MAGIC) throw new InputError(name, 'not an Overtalk weights file');
-  if (version !== VERSION) {
-    throw new InputError(name, `the weights are in format version ${version}, and this Overtalk reads ${VERSION}`);
+  if (version !== 1 && version !== VERSION) {
+    throw new InputError(
+      name,
+      `the weights are in format version ${version}, and this Overtalk reads up to ${VERSION}`,
+    );
   }
   const text = new TextDecoder().decode(new Uint8Array(buffer, take(headerBytes), headerBytes));
   const header = parseJson(text) as ModelOf<LayerShape> | undefined;
   if (!header) throw damaged('its header is not JSON');
+  if (version === 1) Object.assign(header, { task: 'overlap' });
+  if (header.task !== task) throw new InputError(name, `these weights do not find ${task}`);
   const fault = findFault(header);
   if (fault) throw damaged(fault);
 
@@ -85,8 +93,19 @@ export function readStoredModel({ name, bytes }: StoredFile): StoredModel {
     }
     return { ...shape, scales, bias, integers: new Int16Array(buffer, take(count * 2), count) };
   });
+  const words = new Uint32Array(buffer, byteOffset, offset / 4);
+  if (version > 1 && new Uint32Array(buffer, take(CHECKSUM_BYTES), 1)[0] !== checksumOf(words)) {
+    throw damaged('its checksum is wrong');
+  }
   if (offset < bytes.length) throw damaged('it goes on after its last layer');
-  return { ...header, layers };
+  return { ...header, layers } as StoredModel<T>;
+}
+
+/** FNV-1a, a word at a time. A change to any one word changes it. */
+function checksumOf(words: Uint32Array): number {
+  let hash = 0x811c9dc5;
+  for (let i = 0; i < words.length; i++) hash = Math.imul(hash ^ words[i], 0x01000193);
+  return hash >>> 0;
 }
 
 function findWeightFault(layer: Layer, index: number): string | undefined {

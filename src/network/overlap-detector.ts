@@ -15,9 +15,9 @@ class Engine {
   readonly #features: FeatureStream;
   readonly #network: Network;
   #scores: Scores;
-  readonly #model: StoredModel;
+  readonly #model: StoredModel<'overlap'>;
 
-  constructor(model: StoredModel) {
+  constructor(model: StoredModel<'overlap'>) {
     const workspace = new Workspace();
     this.#model = model;
     this.#scores = new Scores(model);
@@ -54,7 +54,7 @@ function dominantOffset(edge: Float32Array): number {
 }
 
 /** Makes detectors that run this model. Each holds an engine from its first `push` until its `flush`. */
-export function neuralDetectors(model: StoredModel): () => Detector {
+export function neuralDetectors(model: StoredModel<'overlap'>): () => Detector {
   const idle: Engine[] = [];
   const { threshold, presets } = model;
   const traits = {
@@ -82,7 +82,7 @@ export function neuralDetectors(model: StoredModel): () => Detector {
   };
 }
 
-function timing({ layers, framesPerStep, smoothing }: StoredModel): { lookAhead: number; memory: number } {
+function timing({ layers, framesPerStep, smoothing }: StoredModel<'overlap'>): { lookAhead: number; memory: number } {
   const stepSamples = framesPerStep * HOP;
   const networkReach = (side: 'past' | 'future') =>
     layers.reduce((sum, layer) => sum + reach(layer)[side], 0) * stepSamples;

@@ -2,7 +2,7 @@ import { logit, sigmoid } from '../dsp/scales.ts';
 import type { Frames } from '../timeline/frames.ts';
 import { HOP } from './features.ts';
 import type { Logits } from './network.ts';
-import { CLASSES, FRAMES_PER_SCORE, type LayerShape, type ModelOf } from './shape.ts';
+import { CLASSES, FRAMES_PER_SCORE, type LayerShape, type OverlapModelOf } from './shape.ts';
 
 /** Samples a frame of scores: 20 ms. */
 export const SCORE_SAMPLES = HOP * FRAMES_PER_SCORE;
@@ -11,7 +11,7 @@ const FEWEST_FRAMES = 5;
 
 /** Turns the network's logits into smoothed and calibrated scores. Nobody speaks where the samples stand still. */
 export class Scores {
-  readonly #model: ModelOf<LayerShape>;
+  readonly #model: OverlapModelOf<LayerShape>;
   /** Frames on each side in the mean. */
   readonly #radius: number;
   /** For each frame that has samples but no logits yet, whether the signal moves in it. */
@@ -24,7 +24,7 @@ export class Scores {
   #anybody: number[] = [];
   #given = 0;
 
-  constructor(model: ModelOf<LayerShape>) {
+  constructor(model: OverlapModelOf<LayerShape>) {
     this.#model = model;
     this.#radius = (model.smoothing - 1) / 2;
   }

@@ -22,11 +22,20 @@ export interface LayerShape {
   peak: number;
 }
 
-export interface ModelOf<L extends LayerShape> {
+export interface NetworkOf<L extends LayerShape> {
   /** 10 ms frames that stack into one step of the network, as channel = frame · PLANES + plane. */
   framesPerStep: 2 | 4;
-  /** The last gives the logits of nobody, one and several for each 20 ms, as channel = subframe · CLASSES + class. */
   layers: L[];
+}
+
+/** Its last layer gives a step's embedding. The mean over any stretch is that stretch's. */
+export interface SpeakerModelOf<L extends LayerShape> extends NetworkOf<L> {
+  task: 'speakers';
+}
+
+/** Its last layer gives the logits of nobody, one and several for each 20 ms, as channel = subframe · CLASSES + class. */
+export interface OverlapModelOf<L extends LayerShape> extends NetworkOf<L> {
+  task: 'overlap';
   /** An odd count of 20 ms frames over which the probabilities are averaged. */
   smoothing: number;
   /** overlap = sigmoid(slope · logit(p) + offset), after smoothing. */
@@ -35,6 +44,11 @@ export interface ModelOf<L extends LayerShape> {
   presets: { precision: number; recall: number };
 }
 
+export type ModelOf<L extends LayerShape> = OverlapModelOf<L> | SpeakerModelOf<L>;
+export type Task = ModelOf<LayerShape>['task'];
+
+/** Numbers in an embedding of a voice. */
+export const EMBEDDING_SIZE = 64;
 export const CLASSES = 3;
 /** 10 ms feature frames in a 20 ms score frame. */
 export const FRAMES_PER_SCORE = 2;
@@ -47,6 +61,8 @@ const MAX_SMOOTHING = 255;
 const MAX_KERNEL_SIZE = 16_384;
 /** Values in the steps that a kernel spans, which bounds the memory. */
 const MAX_SPANNED_VALUES = 2 ** 18;
+/** Trained layers peak between about 1 and 100. Far from its true peak, a layer's 12 bits hold nothing. */
+const PEAKS = { least: 0.01, most: 10_000 };
 const RANGES = {
   inChannels: [1, 1024],
   outChannels: [1, 1024],
@@ -68,7 +84,7 @@ export function outputBands({ height, stride, padding }: LayerShape, inputBands:
 }
 
 /** Millions of multiplications and additions that plain convolutions would spend on a second of audio. */
-export function megaflops({ framesPerStep, layers }: Pick<ModelOf<LayerShape>, 'framesPerStep' | 'layers'>): number {
+export function megaflops({ framesPerStep, layers }: NetworkOf<LayerShape>): number {
   let bands = BANDS;
   let products = 0;
   for (const layer of layers) {
@@ -83,19 +99,16 @@ export function reach({ taps, ahead, dilation }: LayerShape): { past: number; fu
   return { past: (taps - 1 - ahead) * dilation, future: ahead * dilation };
 }
 
+/** Channels that the last layer gives. */
+export const outputCount = (task: Task, framesPerStep: number): number =>
+  task === 'speakers' ? EMBEDDING_SIZE : (CLASSES * framesPerStep) / FRAMES_PER_SCORE;
+
 /** Why the engine could not run this model, if there is a reason. The model may be any parsed JSON. */
 export function findFault(model: ModelOf<LayerShape>): string | undefined {
-  const { framesPerStep, layers, smoothing, calibration, threshold, presets } = model;
+  const { task, framesPerStep, layers } = model;
   if (framesPerStep !== 2 && framesPerStep !== 4) return 'framesPerStep must be 2 or 4';
-  if (!isWithin(smoothing, 1, MAX_SMOOTHING) || smoothing % 2 === 0) {
-    return `smoothing must be an odd count up to ${MAX_SMOOTHING}`;
-  }
-  if (!(isPositive(calibration?.slope) && Number.isFinite(calibration.offset))) {
-    return 'calibration needs a positive slope and a finite offset';
-  }
-  if (![threshold, presets?.precision, presets?.recall].every((value) => isPositive(value) && value <= 1)) {
-    return 'the threshold and the presets must be above 0 and at most 1';
-  }
+  const scoringFault = model.task === 'overlap' && findScoringFault(model);
+  if (scoringFault) return scoringFault;
   if (!Array.isArray(layers) || !isWithin(layers.length, 1, MAX_LAYERS))
     return `there must be 1 to ${MAX_LAYERS} layers`;
 
@@ -110,15 +123,34 @@ export function findFault(model: ModelOf<LayerShape>): string | undefined {
     bands = outputBands(layer, bands);
     channels = layer.outChannels;
   }
-  const logits = (CLASSES * framesPerStep) / FRAMES_PER_SCORE;
-  if (bands !== 1 || channels !== logits) return `the last layer must give one band of ${logits} channels`;
+  const outputs = outputCount(task, framesPerStep);
+  if (bands !== 1 || channels !== outputs) return `the last layer must give one band of ${outputs} channels`;
+}
+
+function findScoringFault({
+  smoothing,
+  calibration,
+  threshold,
+  presets,
+}: OverlapModelOf<LayerShape>): string | undefined {
+  if (!isWithin(smoothing, 1, MAX_SMOOTHING) || smoothing % 2 === 0) {
+    return `smoothing must be an odd count up to ${MAX_SMOOTHING}`;
+  }
+  if (!(isPositive(calibration?.slope) && Number.isFinite(calibration.offset))) {
+    return 'calibration needs a positive slope and a finite offset';
+  }
+  if (![threshold, presets?.precision, presets?.recall].every((value) => isPositive(value) && value <= 1)) {
+    return 'the threshold and the presets must be above 0 and at most 1';
+  }
 }
 
 function findLayerFault(layer: LayerShape, bands: number, channels: number, isInner: boolean): string | undefined {
   for (const [field, [low, high]] of Object.entries(RANGES)) {
     if (!isWithin(layer?.[field as keyof typeof RANGES], low, high)) return `needs ${field} from ${low} to ${high}`;
   }
-  if (!(Number.isFinite(layer.peak) && layer.peak >= 0)) return 'needs a peak of 0 or more';
+  if (!(Number.isFinite(layer.peak) && layer.peak >= PEAKS.least && layer.peak <= PEAKS.most)) {
+    return `needs a peak from ${PEAKS.least} to ${PEAKS.most}`;
+  }
   if (layer.inChannels !== channels) return `takes ${layer.inChannels} channels but is given ${channels}`;
   if (layer.ahead >= layer.taps) return 'has no tap on the present step';
   if (layer.padding >= layer.height) return 'has padding as high as its kernel';

@@ -37,7 +37,7 @@ program
     const [{ train }, { deviceName }] = await Promise.all([import('./training/train.ts'), import('./torch/tensor.ts')]);
     const recipe: Recipe = { ...RECIPES[name], ...changes };
     const sizes = recipe.learners.map(
-      ({ name, outline }) => `${name} (${Math.round(megaflops(shapeOf(outline)))} MFLOP/s)`,
+      ({ name, outline }) => `${name} (${Math.round(megaflops(shapeOf(recipe.task, outline)))} MFLOP/s)`,
     );
     console.error(`Training ${sizes.join(', ')} on the ${deviceName}. Reading ${corpus}…`);
     const simulator = await Simulator.open(corpus, threads);

@@ -24,8 +24,8 @@ interface Scored {
 }
 
 /** Makes scores into probabilities on real recordings, and picks the threshold that finds as much as the labels hold. */
-export async function calibrate(file: StoredFile, folder: string): Promise<Model> {
-  const raw = { ...decodeModel(file), calibration: { slope: 1, offset: 0 } };
+export async function calibrate(file: StoredFile, folder: string): Promise<Model<'overlap'>> {
+  const raw = { ...decodeModel(file, 'overlap'), calibration: { slope: 1, offset: 0 } };
   const references = readReferences(folder);
   const model = { ...raw, calibration: fitScores(await score(raw, references)) };
 
@@ -59,7 +59,7 @@ function readReferences(folder: string): Map<string, Reference> {
   return references;
 }
 
-async function score(model: Model, references: Map<string, Reference>): Promise<Scored[]> {
+async function score(model: Model<'overlap'>, references: Map<string, Reference>): Promise<Scored[]> {
   const bytes = encodeModel(model);
   const scored: Scored[] = [];
   for (const [path, reference] of references) {
@@ -68,7 +68,7 @@ async function score(model: Model, references: Map<string, Reference>): Promise<
   return scored;
 }
 
-function fitScores(scored: Scored[]): Model['calibration'] {
+function fitScores(scored: Scored[]): Model<'overlap'>['calibration'] {
   const inputs: number[] = [];
   const labels: number[] = [];
   for (const { reference, analysis } of scored) {

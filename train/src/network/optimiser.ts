@@ -1,4 +1,4 @@
-import { Tensor } from '../torch/tensor.ts';
+import { QUICKEST, Tensor } from '../torch/tensor.ts';
 import type { Network } from './network.ts';
 
 const MEAN_DECAY = 0.9;
@@ -14,37 +14,11 @@ export class Optimiser {
   readonly mean: Tensor;
   readonly power: Tensor;
   readonly #parameters: Tensor;
-  /** The matrices, padded with zeros to one size, are orthogonalised in one batch of this shape. */
-  readonly #stackShape: number[];
-  readonly #intoStack: Tensor;
-  readonly #outOfStack: Tensor;
-  /** For each parameter: the factor on its orthogonal step, whether it is in a matrix, and whether it is not. */
-  readonly #stepSizes: Tensor;
-  readonly #inMatrix: Tensor;
-  readonly #outsideMatrix: Tensor;
+  readonly #parts: Network['parts'];
 
-  constructor({ parameters, parameterCount, matrices }: Network) {
-    const height = Math.max(...matrices.map(({ rows }) => rows));
-    const width = Math.max(...matrices.map(({ columns }) => columns));
-    // Padding reads a zero that is put after the last parameter.
-    const intoStack = new Int32Array(matrices.length * height * width).fill(parameterCount);
-    const outOfStack = new Int32Array(parameterCount);
-    const stepSizes = new Float32Array(parameterCount);
-    for (const [matrix, { offset, rows, columns }] of matrices.entries()) {
-      for (let i = 0; i < rows * columns; i++) {
-        const place = (matrix * height + Math.floor(i / columns)) * width + (i % columns);
-        intoStack[place] = offset + i;
-        outOfStack[offset + i] = place;
-        stepSizes[offset + i] = STEP_RMS * Math.sqrt(Math.max(rows, columns));
-      }
-    }
+  constructor({ parameters, parameterCount, parts }: Network) {
     this.#parameters = parameters;
-    this.#stackShape = [matrices.length, height, width];
-    this.#intoStack = Tensor.from(intoStack);
-    this.#outOfStack = Tensor.from(outOfStack);
-    this.#stepSizes = Tensor.from(stepSizes);
-    this.#inMatrix = Tensor.from(stepSizes.map(Math.sign));
-    this.#outsideMatrix = Tensor.from(stepSizes.map((size) => 1 - Math.sign(size)));
+    this.#parts = parts;
     this.mean = Tensor.from(new Float32Array(parameterCount));
     this.power = Tensor.from(new Float32Array(parameterCount));
   }
@@ -58,23 +32,29 @@ export class Optimiser {
     this.power.assign(this.power.times(POWER_DECAY).plus(gradient.times(gradient), 1 - POWER_DECAY));
 
     const correction = Math.sqrt(1 - POWER_DECAY ** step) / (1 - MEAN_DECAY ** step);
-    const adamStep = this.mean.over(this.power.sqrt().atLeast(1e-9)).times(this.#outsideMatrix);
+    const adamStep = this.mean.over(this.power.sqrt().atLeast(1e-9)).times(correction);
     // Taking the gradient in once more is Nesterov's momentum.
-    const matrixStep = this.#orthogonalised(withGradient(this.mean)).times(this.#stepSizes);
-    const decay = this.#parameters.times(this.#inMatrix);
-    this.#parameters.assign(
-      this.#parameters.plus(matrixStep.plus(adamStep, correction).plus(decay, weightDecay), -rate),
-    );
+    const momentum = withGradient(this.mean);
+    const steps = this.#parts.map(({ offset, length, rows }) => {
+      const own = (values: Tensor) => values.narrow(0, offset, length);
+      if (!rows) return own(adamStep);
+      return orthogonalised(own(momentum), rows, length / rows).plus(own(this.#parameters), weightDecay);
+    });
+    this.#parameters.assign(this.#parameters.plus(Tensor.joined(steps), -rate));
   }
+}
 
-  #orthogonalised(values: Tensor): Tensor {
-    const { a, b, c, rounds } = NEWTON_SCHULZ;
-    const stack = values.pad([0, 1]).rows(this.#intoStack).reshape(this.#stackShape);
-    let x = stack.over(stack.times(stack).sumOver([1, 2]).sqrt().atLeast(1e-12)).as('bfloat16');
-    for (let round = 0; round < rounds; round++) {
-      const gram = x.matmul(x.permute([0, 2, 1]));
-      x = x.times(a).plus(gram.plus(gram.matmul(gram), c / b).matmul(x), b);
-    }
-    return x.as('float32').reshape([-1]).rows(this.#outOfStack);
+function orthogonalised(values: Tensor, rows: number, columns: number): Tensor {
+  const { a, b, c, rounds } = NEWTON_SCHULZ;
+  // The Gram matrix is taken over the shorter side.
+  const wide = (matrix: Tensor) => (rows > columns ? matrix.permute([1, 0]) : matrix);
+  let x = wide(values.over(values.times(values).sum().sqrt().atLeast(1e-12)).reshape([rows, columns]).as(QUICKEST));
+  for (let round = 0; round < rounds; round++) {
+    const gram = x.matmul(x.permute([1, 0]));
+    x = x.times(a).plus(gram.plus(gram.matmul(gram), c / b).matmul(x), b);
   }
+  return wide(x)
+    .as('float32')
+    .reshape([-1])
+    .times(STEP_RMS * Math.sqrt(Math.max(rows, columns)));
 }

@@ -1,10 +1,5 @@
 import { BANDS, PLANES } from '../../../src/network/features.ts';
-import { CLASSES, FRAMES_PER_SCORE, type LayerShape, outputBands } from '../../../src/network/shape.ts';
-
-export interface Shape {
-  framesPerStep: 2 | 4;
-  layers: LayerShape[];
-}
+import { type LayerShape, type NetworkOf, outputBands, outputCount, type Task } from '../../../src/network/shape.ts';
 
 export interface Outline {
   framesPerStep: 2 | 4;
@@ -15,9 +10,14 @@ export interface Outline {
   /** Dilations of the convolutions in time that read one tap ahead, and then of those that read only the past. */
   centred: number[];
   causal: number[];
+  /** The width of a pointwise layer before the last. */
+  head?: number;
 }
 
-export function shapeOf({ framesPerStep, front, width, centred, causal }: Outline): Shape {
+export function shapeOf(
+  task: Task,
+  { framesPerStep, front, width, centred, causal, head }: Outline,
+): NetworkOf<LayerShape> {
   const layers: LayerShape[] = [];
   let inChannels = framesPerStep * PLANES;
   let bands = BANDS;
@@ -36,6 +36,7 @@ export function shapeOf({ framesPerStep, front, width, centred, causal }: Outlin
   add(width, { height: bands });
   for (const dilation of centred) add(width, { taps: 3, dilation, ahead: 1, residual: true });
   for (const dilation of causal) add(width, { taps: 3, dilation, residual: true });
-  add((CLASSES * framesPerStep) / FRAMES_PER_SCORE, {});
+  if (head) add(head, {});
+  add(outputCount(task, framesPerStep), {});
   return { framesPerStep, layers };
 }

@@ -3,9 +3,8 @@ import { addEvents } from './background.ts';
 import { drawCast } from './cast.ts';
 import { transmit } from './channel.ts';
 import type { Corpus } from './corpus.ts';
-import type { Place } from './place.ts';
 import type { SimulationSettings } from './settings.ts';
-import { Stage } from './stage.ts';
+import { type Place, Stage } from './stage.ts';
 import { Talker } from './talker.ts';
 import { drawPattern, givingWay, type Pattern } from './turns.ts';
 

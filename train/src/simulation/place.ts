@@ -5,18 +5,11 @@ import { wholeExample } from './fourier.ts';
 import { scratch } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
 import { addInto, play, type Sound } from './sound.ts';
+import type { Place } from './stage.ts';
 import { RATE } from './timing.ts';
 
 /** The direct sound lies within 2.5 ms of a response's peak. */
 const DIRECT_SAMPLES = 40;
-
-/** Where a conversation happens. It costs as much to make as the conversation, so a few examples share one. */
-export interface Place {
-  /** The spectrum of the room's reverberation, if there is any. */
-  reverberation: Float32Array | undefined;
-  /** The steady background, where speech has an RMS of 1. */
-  background: Float32Array;
-}
 
 export function drawPlace(corpus: Corpus, random: Random, settings: SimulationSettings): Place {
   const hasRoom = corpus.rooms.length > 0 && random.chance(settings.room);

@@ -1,6 +1,6 @@
 import Tinypool from 'tinypool';
+import type { Task } from '../../../src/network/shape.ts';
 import { type Corpus, loadCorpus } from './corpus.ts';
-import type { SimulationSettings } from './settings.ts';
 import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS } from './timing.ts';
 import type { Chunk, ChunkOrder } from './worker.ts';
 
@@ -42,13 +42,17 @@ export class Simulator {
   }
 
   /** The chunks from `first` up to `end`, in order. Each is valid until the next is asked for. */
-  async *chunks(seed: number, settings: SimulationSettings, first: number, end: number): AsyncGenerator<Chunk> {
+  async *chunks(
+    { task, seed, simulation }: Omit<ChunkOrder, 'index' | 'chunk'>,
+    first: number,
+    end: number,
+  ): AsyncGenerator<Chunk> {
     const order = async (index: number, chunk: Chunk) => {
-      await this.#pool.run({ seed, index, settings, chunk } satisfies ChunkOrder, { name: 'simulateChunk' });
+      await this.#pool.run({ task, seed, simulation, index, chunk } satisfies ChunkOrder, { name: 'simulateChunk' });
       return chunk;
     };
     const ahead = Math.min(2 * ORDERS_A_THREAD * this.#threads, end - first);
-    const pending = Array.from({ length: ahead }, (_, offset) => order(first + offset, emptyChunk()));
+    const pending = Array.from({ length: ahead }, (_, offset) => order(first + offset, emptyChunk(task)));
     for (let index = first; index < end; index++) {
       const chunk = await (pending.shift() as Promise<Chunk>);
       yield chunk;
@@ -61,7 +65,7 @@ export class Simulator {
   }
 }
 
-const emptyChunk = (): Chunk => ({
+const emptyChunk = (task: Task): Chunk => ({
   features: new Int16Array(new SharedArrayBuffer(2 * CHUNK_EXAMPLES * EXAMPLE_FEATURES)),
-  targets: new Float32Array(new SharedArrayBuffer(4 * CHUNK_EXAMPLES * EXAMPLE_TARGETS)),
+  targets: new Float32Array(new SharedArrayBuffer(4 * CHUNK_EXAMPLES * EXAMPLE_TARGETS[task])),
 });

@@ -22,14 +22,15 @@ export function soundOf(audio: Float32Array): Sound {
   const decibels = new Float32Array(frames);
   let peak = 1e-9;
   for (let i = 0; i < samples.length; i++) peak = Math.max(peak, Math.abs(audio[i]));
+  const scale = 32767 / peak;
   // A high-pass at about 80 Hz keeps rumble and DC out of the levels.
   let passed = 0;
   let previous = 0;
   for (let frame = 0; frame < frames; frame++) {
     let energy = 1;
     for (let i = frame * FRAME; i < (frame + 1) * FRAME; i++) {
-      const sample = (32767 * audio[i]) / peak;
-      samples[i] = Math.round(sample);
+      const sample = scale * audio[i];
+      samples[i] = Math.floor(sample + 0.5);
       passed = 0.97 * passed + sample - previous;
       previous = sample;
       energy += passed * passed;

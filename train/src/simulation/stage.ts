@@ -1,11 +1,18 @@
 import { decibelsToGain } from '../../../src/dsp/scales.ts';
 import type { Random } from '../../../src/random.ts';
 import { wholeExample } from './fourier.ts';
-import type { Place } from './place.ts';
 import { scratch } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
 import { addInto } from './sound.ts';
 import { EXAMPLE_SAMPLES, RATE } from './timing.ts';
+
+/** Where a conversation happens. It costs as much to make as the conversation, so a few examples share one. */
+export interface Place {
+  /** The spectrum of the room's reverberation, if there is any. */
+  reverberation: Float32Array | undefined;
+  /** The steady background, where speech has an RMS of 1. */
+  background: Float32Array;
+}
 
 /** Where a source is: how strongly and how late it drives the room, and its nearest reflection. */
 export interface Position {

@@ -3,13 +3,16 @@ import { workerData } from 'node:worker_threads';
 import { readMono } from '../../../src/audio/read.ts';
 import { concatenate } from '../../../src/dsp/arrays.ts';
 import { extractFeatures } from '../../../src/network/clip-features.ts';
+import type { Task } from '../../../src/network/shape.ts';
 import { Random } from '../../../src/random.ts';
 import type { Corpus } from './corpus.ts';
 import { simulate } from './example.ts';
-import { drawPlace, type Place } from './place.ts';
+import { drawLineUps, playLineUp } from './line-up.ts';
+import { drawPlace } from './place.ts';
 import { withScratch } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
 import { type Sound, soundOf } from './sound.ts';
+import type { Place } from './stage.ts';
 import { targetsOf } from './targets.ts';
 import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS, RATE } from './timing.ts';
 import { type Voice, voiceOf } from './voice.ts';
@@ -20,9 +23,10 @@ export interface Chunk {
 }
 
 export interface ChunkOrder {
+  task: Task;
   seed: number;
   index: number;
-  settings: SimulationSettings;
+  simulation: SimulationSettings;
   /** Shared memory to fill. */
   chunk: Chunk;
 }
@@ -41,12 +45,19 @@ export async function readVoice(paths: string[]): Promise<Voice> {
   return voiceOf(soundOf(concatenate([...parts, pause])));
 }
 
-export function simulateChunk({ seed, index, settings, chunk }: ChunkOrder): void {
+export function simulateChunk({ task, seed, index, simulation: settings, chunk }: ChunkOrder): void {
   const random = new Random(seed, index, 0);
-  const fill = (example: number, place: Place) => {
+  const lineUps = task === 'speakers' ? drawLineUps(corpus, random) : undefined;
+  const converse = (place: Place) => {
     const { samples, heard } = simulate(corpus, place, random, settings);
-    chunk.features.set(extractFeatures(samples), example * EXAMPLE_FEATURES);
-    chunk.targets.set(targetsOf(heard, settings), example * EXAMPLE_TARGETS);
+    return { features: extractFeatures(samples), targets: targetsOf(heard, settings) };
+  };
+  const fill = (example: number, place: Place) => {
+    const { features, targets } = lineUps
+      ? playLineUp(lineUps[example], corpus, place, random, settings)
+      : converse(place);
+    chunk.features.set(features, example * EXAMPLE_FEATURES);
+    chunk.targets.set(targets, example * EXAMPLE_TARGETS[task]);
   };
   for (let first = 0; first < CHUNK_EXAMPLES; first += EXAMPLES_A_PLACE) {
     withScratch(() => {

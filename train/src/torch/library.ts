@@ -21,6 +21,12 @@ const library = koffi.load(join(folder, 'libtorch.so'), { global: true });
 
 export const hasCuda = existsSync(join(folder, 'libtorch_cuda.so'));
 
+// Left alone, glibc hands every large tensor back to the system, and a step then spends its time on page faults.
+const [M_TRIM_THRESHOLD, M_MMAP_MAX] = [-1, -4];
+const setMallocOption = library.func('mallopt', 'int', ['int', 'int']);
+setMallocOption(M_TRIM_THRESHOLD, 2 ** 31 - 1);
+setMallocOption(M_MMAP_MAX, 0);
+
 /** Declares a function that returns an error code. libtorch prints the cause itself. */
 function declare(name: string, parameters: string[]): (...values: unknown[]) => void {
   const native = library.func(name, 'int32', parameters);

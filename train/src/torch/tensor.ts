@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import * as torch from './library.ts';
 import { float, type Handle, int, ints, list, NONE, type Slot, some, text } from './library.ts';
 
@@ -14,8 +15,10 @@ type HostArray = Float32Array | Int16Array | Int32Array;
 const CPU = torch.constant('device_type_cpu');
 const DEVICE = torch.hasCuda ? torch.constant('device_type_cuda') : CPU;
 export const deviceName = torch.hasCuda ? 'CUDA' : 'CPU';
-/** cuDNN's quick batch norm takes only float16, and processors are quick only at bfloat16. */
-export const HALF: ElementType = torch.hasCuda ? 'float16' : 'bfloat16';
+/** A processor without these instructions emulates bfloat16, at a fraction of its speed in float32. */
+const hasBfloat16 = /\b(avx512_bf16|amx_bf16)\b/.test(readFileSync('/proc/cpuinfo', 'utf8'));
+/** The quickest type to learn in. cuDNN's quick batch norm takes only float16. */
+export const QUICKEST: ElementType = torch.hasCuda ? 'float16' : hasBfloat16 ? 'bfloat16' : 'float32';
 
 let temporaries: Handle[] | undefined;
 
@@ -52,6 +55,11 @@ export class Tensor {
     const tensor = Tensor.empty(shape, typeOf(values));
     tensor.write(values);
     return tensor;
+  }
+
+  /** The parts flattened, one after the other. */
+  static joined(parts: Tensor[]): Tensor {
+    return new Tensor(torch.dispatch('cat', list(parts.map((part) => part.reshape([-1]).#slot)), int(0)));
   }
 
   static #over(values: HostArray): Tensor {
@@ -135,8 +143,9 @@ export class Tensor {
     return this.#call('abs');
   }
 
-  relu(): Tensor {
-    return this.#call('relu');
+  /** Overwrites this tensor, which saves a pass through memory. */
+  reluInPlace(): Tensor {
+    return this.#call('relu_');
   }
 
   sum(): Tensor {
@@ -169,8 +178,9 @@ export class Tensor {
     return this.#call('sum.dim_IntList', some(ints(axes)), int(true), NONE);
   }
 
-  conv2d(weights: Tensor, stride: number[], padding: number[], dilation: number[]): Tensor {
-    return this.#call('conv2d', weights.#slot, NONE, ints(stride), ints(padding), ints(dilation), int(1));
+  conv2d(weights: Tensor, bias: Tensor | undefined, stride: number[], padding: number[], dilation: number[]): Tensor {
+    const geometry = [stride, padding, dilation].map(ints);
+    return this.#call('conv2d', weights.#slot, bias ? some(bias.#slot) : NONE, ...geometry, int(1));
   }
 
   /** With a momentum above 0, normalises by the batch and moves `mean` and `variance` towards it. */
@@ -194,7 +204,6 @@ export class Tensor {
   /** The gradient of this scalar by each of the variables, flattened and joined. */
   gradient(variables: Tensor[]): Tensor {
     torch.dispatch('_backward', this.#slot, list(variables.map((variable) => variable.#slot)), NONE, NONE, int(false));
-    const parts = variables.map((variable) => new Tensor(torch.gradientOf(variable.#handle)).reshape([-1]).#slot);
-    return new Tensor(torch.dispatch('cat', list(parts), int(0)));
+    return Tensor.joined(variables.map((variable) => new Tensor(torch.gradientOf(variable.#handle))));
   }
 }

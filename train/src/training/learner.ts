@@ -3,21 +3,14 @@ import { Random } from '../../../src/random.ts';
 import { Network } from '../network/network.ts';
 import { Optimiser } from '../network/optimiser.ts';
 import { shapeOf } from '../network/shape.ts';
-import { EXAMPLE_LABELS } from '../simulation/timing.ts';
 import { Tensor } from '../torch/tensor.ts';
+import { OBJECTIVES, type Objective, probabilitiesOf } from './objectives.ts';
 import type { LearnerRecipe, Recipe } from './recipe.ts';
 import type { Batch } from './replay.ts';
 
 /** Lifts small gradients into the range of half precision. */
 const LOSS_SCALE = 4096;
 const LOSS_DECAY = 0.98;
-/** What a model has until it is calibrated. */
-const UNCALIBRATED = {
-  smoothing: 9,
-  calibration: { slope: 1, offset: 0 },
-  threshold: 0.5,
-  presets: { precision: 0.75, recall: 0.25 },
-};
 
 /** One network in training. */
 export class Learner {
@@ -26,15 +19,17 @@ export class Learner {
   readonly #network: Network;
   /** The mean of the network over the last steps, which varies less on real recordings than any one of them. */
   readonly #average: Network;
+  readonly #objective: Objective;
   readonly #optimiser: Optimiser;
   readonly #weightDecay: number;
   readonly #recentLoss = Tensor.from(Float32Array.of(1));
 
-  constructor({ name, outline, teacher }: LearnerRecipe, { seed, weightDecay }: Recipe) {
+  constructor({ name, outline, teacher }: LearnerRecipe, { task, seed, weightDecay }: Recipe) {
+    this.#objective = OBJECTIVES[task];
     this.name = name;
     this.teacher = teacher;
-    this.#network = new Network(shapeOf(outline), new Random(seed));
-    this.#average = new Network(shapeOf(outline), new Random(seed));
+    this.#network = new Network(shapeOf(task, outline), new Random(seed));
+    this.#average = new Network(shapeOf(task, outline), new Random(seed));
     this.#optimiser = new Optimiser(this.#network);
     this.#weightDecay = weightDecay;
   }
@@ -50,23 +45,19 @@ export class Learner {
     ];
   }
 
-  /** The cross-entropy against the simulator's labels over the last fifty steps or so. */
+  /** The loss against the simulator's labels over the last fifty steps or so. */
   get loss(): number {
     return this.#recentLoss.read(1)[0];
   }
 
-  /** Takes one step, and gives the probabilities from before it, for a student to learn from. */
+  /** Takes one step, and gives the output from before it, for a student to learn from. */
   learn({ size, features, targets }: Batch, step: number, rate: number, lesson?: Tensor): Tensor {
-    const { logits, variables } = this.#network.forward(features, size, 'learn');
-    const logProbabilities = logits.logSoftmax();
-    const crossEntropy = (wanted: Tensor) =>
-      logProbabilities
-        .times(wanted)
-        .sum()
-        .over(-size * EXAMPLE_LABELS);
-    const labelLoss = crossEntropy(targets);
+    const { last, variables } = this.#network.forward(features, size, 'learn');
+    const labelLoss = this.#objective.loss(last, targets, size);
     const share = this.teacher?.share ?? 0;
-    const loss = lesson ? labelLoss.times(1 - share).plus(crossEntropy(lesson), share) : labelLoss;
+    const loss = lesson
+      ? labelLoss.times(1 - share).plus(this.#objective.loss(last, probabilitiesOf(lesson), size), share)
+      : labelLoss;
     this.#optimiser.update(
       loss.times(LOSS_SCALE).gradient(variables).finite().over(LOSS_SCALE),
       step,
@@ -74,7 +65,7 @@ export class Learner {
       this.#weightDecay,
     );
     this.#recentLoss.assign(this.#recentLoss.times(LOSS_DECAY).plus(labelLoss.detached(), 1 - LOSS_DECAY));
-    return logits.detached().softmax();
+    return last.detached();
   }
 
   /** Moves the average `share` of the way to the network as it is now. */
@@ -86,6 +77,6 @@ export class Learner {
 
   export({ features, size }: Batch): Model {
     const { framesPerStep } = this.#average.shape;
-    return { framesPerStep, layers: this.#average.export(features, size), ...UNCALIBRATED };
+    return this.#objective.modelOf({ framesPerStep, layers: this.#average.export(features, size) });
   }
 }

@@ -1,8 +1,10 @@
+import type { Task } from '../../../src/network/shape.ts';
 import type { Outline } from '../network/shape.ts';
 import type { SimulationSettings } from '../simulation/settings.ts';
 
 /** Everything that decides what a run gives, apart from the audio. */
 export interface Recipe {
+  task: Task;
   seed: number;
   steps: number;
   /** Examples a step. */

@@ -1,9 +1,9 @@
-import { CLASSES } from '../../../src/network/shape.ts';
 import { Random } from '../../../src/random.ts';
 import type { Simulator } from '../simulation/simulator.ts';
-import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_LABELS } from '../simulation/timing.ts';
+import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS } from '../simulation/timing.ts';
 import type { Chunk } from '../simulation/worker.ts';
 import { scoped, Tensor } from '../torch/tensor.ts';
+import { OBJECTIVES } from './objectives.ts';
 import type { Recipe } from './recipe.ts';
 
 export interface Batch {
@@ -27,11 +27,11 @@ export class Replay {
   constructor(simulator: Simulator, recipe: Recipe, firstStep: number) {
     this.#recipe = recipe;
     const end = this.#chunksAt(recipe.steps);
-    this.#capacity = Math.min(Math.ceil(recipe.memory / CHUNK_EXAMPLES), end);
+    this.#capacity = Math.min(Math.ceil(Math.max(recipe.memory, recipe.batch) / CHUNK_EXAMPLES), end);
     this.#features = Tensor.empty([this.#capacity * CHUNK_EXAMPLES, EXAMPLE_FEATURES], 'int16');
-    this.#targets = Tensor.empty([this.#capacity * CHUNK_EXAMPLES, EXAMPLE_LABELS, CLASSES], 'float32');
+    this.#targets = Tensor.empty([this.#capacity * CHUNK_EXAMPLES, EXAMPLE_TARGETS[recipe.task]], 'float32');
     this.#nextChunk = Math.max(0, this.#chunksAt(firstStep) - this.#capacity);
-    this.#chunks = simulator.chunks(recipe.seed, recipe.simulation, this.#nextChunk, end);
+    this.#chunks = simulator.chunks(recipe, this.#nextChunk, end);
   }
 
   /** Takes in the examples that are due by `step`. */
@@ -47,13 +47,19 @@ export class Replay {
   }
 
   draw(step: number): Batch {
-    const { seed, batch: size } = this.#recipe;
+    const { task, seed, batch: size } = this.#recipe;
     const random = new Random(seed, step);
     // Only the later half of what has been made, or the first examples would be seen far more often than the rest.
     const window = Math.min(Math.ceil(this.#nextChunk / 2), this.#capacity) * CHUNK_EXAMPLES;
-    const newest = this.#nextChunk * CHUNK_EXAMPLES - 1;
-    const row = () => (newest - random.below(window)) % (this.#capacity * CHUNK_EXAMPLES);
-    const rows = Tensor.from(Int32Array.from({ length: size }, row));
+    const { group } = OBJECTIVES[task];
+    const starts = new Set<number>();
+    while (starts.size * group < size) {
+      const newest = this.#nextChunk * CHUNK_EXAMPLES - group;
+      starts.add((newest - group * random.below(window / group)) % (this.#capacity * CHUNK_EXAMPLES));
+    }
+    const rows = Tensor.from(
+      Int32Array.from([...starts].flatMap((start) => Array.from({ length: group }, (_, i) => start + i))),
+    );
     return { size, features: this.#features.rows(rows), targets: this.#targets.rows(rows) };
   }
 
