@@ -1,6 +1,14 @@
 export { openAudio } from './audio/open.ts';
 export { readAudio, readMono } from './audio/read.ts';
-export type { AudioInput, AudioStream, OpenOptions, PcmEncoding, PcmFormat, Samples } from './audio/types.ts';
+export type {
+  AudioInput,
+  AudioStream,
+  AudioTrack,
+  OpenOptions,
+  PcmEncoding,
+  PcmFormat,
+  Samples,
+} from './audio/types.ts';
 export { encodeWav, type WavEncoding } from './audio/wav-writer.ts';
 export { openTracks } from './channels/tracks.ts';
 export type { ChannelMode } from './defaults.ts';
@@ -18,6 +26,12 @@ export { type SummaryOptions, summarize } from './detect/summarize.ts';
 export { Spectrogram, type SpectrogramOptions } from './dsp/spectrogram.ts';
 export { InputError, UsageError } from './errors.ts';
 export { type BootstrapOptions, bootstrapInterval, type ConfidenceInterval } from './evaluation/bootstrap.ts';
+export {
+  DiarizationEvaluation,
+  type DiarizationHypothesis,
+  type DiarizationMetrics,
+  type DiarizationReference,
+} from './evaluation/diarization.ts';
 export { Evaluation, type Hypothesis, type LengthRecall, type Metrics, type Reference } from './evaluation/metrics.ts';
 export { averagePrecision, curveOf, equalErrorRate, type OperatingPoint } from './evaluation/ranking.ts';
 export type { FormatOptions, RegionChoice } from './labels/format.ts';
@@ -37,6 +51,15 @@ export { type SeparatedEnergy, separateEnergy, teagerEnergy } from './paper/pykn
 export type { Analysis } from './timeline/analysis.ts';
 export type { LiveUpdate } from './timeline/follower.ts';
 export type { Frames } from './timeline/frames.ts';
-export { poolTalkOver } from './timeline/talk-over.ts';
-export type { FailedRecording, OverlapResult, OverlapSegment, Span, TalkOver, Turn } from './timeline/types.ts';
+export { completeTurns, poolTalkOver, renameSpeakers } from './timeline/talk-over.ts';
+export type {
+  FailedRecording,
+  OverlapResult,
+  OverlapSegment,
+  OverlapType,
+  Span,
+  TalkOver,
+  TrackUse,
+  Turn,
+} from './timeline/types.ts';
 export { type CutOptions, usableSpans } from './timeline/usable.ts';

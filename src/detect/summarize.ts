@@ -1,12 +1,12 @@
 import { turnsOfChannels } from '../channels/talkers.ts';
 import { UsageError } from '../errors.ts';
+import { evidenceOf } from '../speakers/evidence.ts';
 import type { Analysis } from '../timeline/analysis.ts';
 import { findRuns, speakingSpans } from '../timeline/segmenter.ts';
 import { describeRuns, roundScore, type SegmentOptions, segmentRules } from '../timeline/segments.ts';
-import { byTime, roundTime, totalSeconds, union } from '../timeline/spans.ts';
-import { diarizedSpeakers } from '../timeline/speakers.ts';
+import { byTime, roundTime, spansBySpeaker, totalSeconds, turnsOf, union } from '../timeline/spans.ts';
 import { shareOf } from '../timeline/statistics.ts';
-import { talkOver } from '../timeline/talk-over.ts';
+import { attribute, completeTurns, countTalkOver } from '../timeline/talk-over.ts';
 import type { OverlapResult, Turn } from '../timeline/types.ts';
 
 export interface SummaryOptions extends SegmentOptions {
@@ -20,7 +20,7 @@ export interface SummaryOptions extends SegmentOptions {
 
 /** Turns frame scores into a result. It takes milliseconds, so call it again to try another threshold. */
 export function summarize(analysis: Analysis, options: SummaryOptions = {}): OverlapResult {
-  const { frames, step, duration, truncated, warning, tracks } = analysis;
+  const { frames, step, duration, truncated, warning, tracks, start, speakers } = analysis;
   const { diarization, maxOverlap } = options;
   if (maxOverlap !== undefined && !(maxOverlap >= 0 && maxOverlap <= 1)) {
     throw new UsageError('maxOverlap is a share, from 0 to 1');
@@ -28,9 +28,7 @@ export function summarize(analysis: Analysis, options: SummaryOptions = {}): Ove
   const rules = segmentRules(analysis, options);
   const heard = speakingSpans(frames.speech, step, duration);
   const channelTurns = turnsOfChannels(analysis, heard);
-  const talkers = channelTurns || analysis.talkers?.kind === 'voices' ? analysis.talkers : undefined;
-
-  const segments = describeRuns(findRuns(frames, step, rules), { ...analysis, talkers });
+  const segments = describeRuns(findRuns(frames, step, rules), analysis);
 
   // A gap that was closed inside an overlap counts as speech too.
   const speech = union([...heard, ...segments]);
@@ -44,6 +42,7 @@ export function summarize(analysis: Analysis, options: SummaryOptions = {}): Ove
     method: analysis.method,
     threshold: rules.threshold,
     duration: roundTime(duration),
+    ...(start ? { start } : {}),
     speechSeconds,
     overlapSeconds,
     overlapShare,
@@ -52,18 +51,27 @@ export function summarize(analysis: Analysis, options: SummaryOptions = {}): Ove
     ...(warning && { warning }),
     ...(tracks && { tracks }),
     channels: channelTurns ? 'separate' : 'mix',
-    ...(talkers && { talkOver: talkOver(segments, channelTurns) }),
     segments,
     speech,
-    ...(channelTurns && { turns: channelTurns }),
     ...(options.scores && { scores: { step, values: Array.from(frames.overlap, roundScore) } }),
   };
-  return diarization ? withDiarization(result, diarization) : result;
+  if (diarization) return withDiarization(result, diarization);
+  if (speakers) {
+    const evidence = evidenceOf(speakers, speech);
+    const named = attribute(segments, evidence);
+    return { ...result, ...named, turns: completeTurns({ ...named, turns: turnsOf(evidence.tracks) }) };
+  }
+  if (channelTurns) {
+    return {
+      ...result,
+      ...attribute(segments, { tracks: spansBySpeaker(channelTurns), isComplete: true }),
+      turns: channelTurns,
+    };
+  }
+  return analysis.talkers?.kind === 'voices' ? { ...result, ...countTalkOver(segments) } : result;
 }
 
 /** Names the speakers of a result from a diarizer's turns, in place of any that it had. */
 export function withDiarization(result: OverlapResult, turns: readonly Turn[]): OverlapResult {
-  const speakersOf = diarizedSpeakers(turns);
-  const segments = result.segments.map((segment) => ({ ...segment, speakers: speakersOf(segment) }));
-  return { ...result, segments, talkOver: talkOver(segments, turns), turns: turns.toSorted(byTime) };
+  return { ...result, ...attribute(result.segments, { tracks: spansBySpeaker(turns) }), turns: turns.toSorted(byTime) };
 }

@@ -22,6 +22,17 @@ export interface FrameLayout {
   readonly talkers?: Talkers;
 }
 
+/** The people whose voices were told apart, block by block. */
+export interface FoundSpeakers {
+  readonly names: readonly string[];
+  /** Seconds a block. */
+  readonly step: number;
+  /** Whose voice leads in each block, as an index into `names`. It means nothing where nobody speaks. */
+  readonly leaders: Uint8Array;
+  /** For each person, how like them each block sounds: about the cosine, once averaged over a stretch. */
+  readonly likeness: readonly Float32Array[];
+}
+
 /** A recording's frame scores, before any threshold. It is plain data, so it can be posted between threads. */
 export interface Analysis extends FrameLayout {
   readonly file: string;
@@ -31,4 +42,8 @@ export interface Analysis extends FrameLayout {
   readonly warning?: string;
   readonly tracks?: readonly TrackUse[];
   readonly frames: Frames;
+  /** Where listening began, if not at the beginning. Earlier frames are 0. */
+  readonly start?: number;
+  /** With the options `speakers` or `voices`, unless the channels say who speaks. */
+  readonly speakers?: FoundSpeakers;
 }

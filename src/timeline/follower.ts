@@ -1,15 +1,15 @@
 import type { FrameLayout } from './analysis.ts';
-import type { Frames } from './frames.ts';
-import { FrameQueue, type FrameRange, framesIn, spanOf } from './frames.ts';
-import { Segmenter, type SegmentRules } from './segmenter.ts';
+import { CONTEXT_SECONDS } from './floor.ts';
+import { FrameQueue, type FrameRange, type Frames, framesIn, sliceFrames, spanOf } from './frames.ts';
+import { Segmenter, type SegmentRules, speakingSpans } from './segmenter.ts';
 import { describeRuns } from './segments.ts';
 import { roundTime } from './spans.ts';
-import { FLOOR_SECONDS } from './speakers.ts';
+import { type Evidence, nameSpeakers } from './speakers.ts';
 import type { OverlapSegment, Span } from './types.ts';
 
 /** What the latest audio of a stream has settled. */
 export interface LiveUpdate {
-  /** The segments that have just closed. */
+  /** The segments that have just closed. They have no `type`, which depends on what follows. */
   readonly segments: OverlapSegment[];
   /** An overlap that is still going on. It is dropped if it ends up too short. */
   readonly open?: Span;
@@ -21,15 +21,27 @@ export interface LiveUpdate {
   readonly speech: Float32Array;
 }
 
+/** Says who speaks in `frames`, which begin at frame `first`, a whole second, and end with an overlap. */
+export type Witness = (frames: Frames, first: number) => Evidence;
+
 /** Turns a stream of frames into segments, and keeps only the frames that the next segment may need. */
 export class SegmentFollower {
   readonly #layout: FrameLayout;
   readonly #segmenter: Segmenter;
+  readonly #witness: Witness | undefined;
   readonly #recent = new FrameQueue();
+  #previous: OverlapSegment | undefined;
 
-  constructor(layout: FrameLayout, rules: SegmentRules) {
+  /** Without a `witness`, the channels say who speaks. */
+  constructor(layout: FrameLayout, rules: SegmentRules, witness?: Witness) {
     this.#layout = layout;
     this.#segmenter = new Segmenter(layout.step, rules);
+    this.#witness = witness;
+  }
+
+  /** The earliest frame that is still needed. */
+  get first(): number {
+    return this.#recent.first;
   }
 
   push(frames: Frames): LiveUpdate {
@@ -47,8 +59,8 @@ export class SegmentFollower {
     const recent = this.#recent;
     const start = roundTime(recent.end * step);
     recent.push(frames);
-    const segments = describeRuns(closed, { ...this.#layout, duration, frames: recent.frames }, recent.first);
-    recent.dropBefore((open?.from ?? recent.end) - framesIn(FLOOR_SECONDS, step));
+    const segments = closed.flatMap((run) => this.#describe(run, duration));
+    recent.dropBefore(this.#contextStart(open?.from ?? recent.end));
     return {
       segments,
       open: open && spanOf(open, step, duration),
@@ -56,5 +68,29 @@ export class SegmentFollower {
       scores: frames.overlap,
       speech: frames.speech,
     };
+  }
+
+  #describe(run: FrameRange, duration: number): OverlapSegment[] {
+    const { step, talkers } = this.#layout;
+    // The same frames whatever the chunking.
+    const first = this.#contextStart(run.from);
+    const frames = sliceFrames(this.#recent.frames, first - this.#recent.first, run.to - this.#recent.first);
+    return describeRuns([run], { ...this.#layout, duration, frames }, first).map((segment) => {
+      if (talkers?.kind === 'voices') return segment;
+      const tracks = new Map(
+        frames.activity?.map((track, channel) => [
+          talkers?.names[channel] ?? '',
+          speakingSpans(track, step, duration, first),
+        ]),
+      );
+      const evidence = this.#witness?.(frames, first) ?? { tracks, isComplete: true };
+      this.#previous = nameSpeakers(segment, evidence, this.#previous);
+      return this.#previous;
+    });
+  }
+
+  #contextStart(frame: number): number {
+    const { step } = this.#layout;
+    return framesIn(Math.floor(frame * step - CONTEXT_SECONDS), step);
   }
 }

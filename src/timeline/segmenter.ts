@@ -55,9 +55,9 @@ export function findRuns(frames: Frames, step: number, rules: SegmentRules): Fra
   return [...segmenter.push(frames), ...segmenter.flush()];
 }
 
-/** Where a track of speech or activity scores says that somebody speaks. */
-export function speakingSpans(track: Float32Array, step: number, duration: number): Span[] {
+/** Where a track of speech or activity scores says that somebody speaks. It begins at frame `first`. */
+export function speakingSpans(track: Float32Array, step: number, duration: number, first = 0): Span[] {
   return findRuns({ overlap: track, speech: track }, step, { threshold: SPEAKING, minDuration: 0, minGap: 0 })
-    .map((run) => spanOf(run, step, duration))
+    .map(({ from, to }) => spanOf({ from: first + from, to: first + to }, step, duration))
     .filter(({ start, end }) => end > start);
 }

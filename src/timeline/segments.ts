@@ -1,10 +1,11 @@
 import { DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } from '../defaults.ts';
+import { mean } from '../dsp/arrays.ts';
 import { UsageError } from '../errors.ts';
 import type { FrameLayout, ThresholdPresets } from './analysis.ts';
+import { FLOOR_SECONDS } from './floor.ts';
 import type { Frames } from './frames.ts';
-import { type FrameRange, spanOf } from './frames.ts';
+import { type FrameRange, framesIn, spanOf } from './frames.ts';
 import type { SegmentRules } from './segmenter.ts';
-import { channelsIn, meanOver, voicesIn } from './speakers.ts';
 import type { OverlapSegment } from './types.ts';
 
 /** How frame scores become segments. */
@@ -32,19 +33,33 @@ export function segmentRules(layout: FrameLayout, options: SegmentOptions): Segm
 
 export const roundScore = (score: number): number => Math.round(score * 1e4) / 1e4;
 
-/** Gives runs their times, scores and speakers. `frames` begin at frame `first`. */
+/** Gives runs their times and scores, and their speakers where the detector itself tells voices apart. `frames` begin at frame `first`. */
 export function describeRuns(
   runs: readonly FrameRange[],
   { step, talkers, duration, frames }: Pick<FrameLayout, 'step' | 'talkers'> & { duration: number; frames: Frames },
   first = 0,
 ): OverlapSegment[] {
-  const talkersIn = talkers?.kind === 'voices' ? voicesIn : channelsIn;
   return runs
     .map((run) => {
       const local = { from: run.from - first, to: run.to - first };
-      const speakers = talkers && talkersIn(local, frames.activity ?? [], step).map((index) => talkers.names[index]);
+      const speakers =
+        talkers?.kind === 'voices' && voicesIn(local, frames.activity ?? [], step).map((index) => talkers.names[index]);
       const score = roundScore(meanOver(frames.overlap, local));
-      return { ...spanOf(run, step, duration), score, ...(speakers?.length ? { speakers } : {}) };
+      return { ...spanOf(run, step, duration), score, ...(speakers && { speakers }) };
     })
     .filter(({ start, end }) => end > start);
+}
+
+const meanOver = (track: Float32Array, { from, to }: FrameRange): number =>
+  to > from ? mean(track.subarray(from, to)) : 0;
+
+/** The two most active of a detector's enrolled voices. The one that was more active just before comes first. */
+function voicesIn(run: FrameRange, activity: readonly Float32Array[], step: number): number[] {
+  const before = { from: Math.max(0, run.from - framesIn(FLOOR_SECONDS, step)), to: run.from };
+  return activity
+    .map((track, voice) => ({ voice, during: meanOver(track, run), earlier: meanOver(track, before) }))
+    .sort((a, b) => b.during - a.during)
+    .slice(0, 2)
+    .sort((a, b) => b.earlier - a.earlier)
+    .map(({ voice }) => voice);
 }

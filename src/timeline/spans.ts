@@ -97,3 +97,7 @@ export function spansBySpeaker(turns: readonly Turn[]): Map<string, Span[]> {
 
 /** The time in which two or more different people speak. One person's own overlapping turns do not count. */
 export const overlapOfTurns = (turns: readonly Turn[]): Span[] => coveredBy([...spansBySpeaker(turns).values()], 2);
+
+/** Everybody's spans as turns, in order of time. */
+export const turnsOf = (tracks: ReadonlyMap<string, readonly Span[]>): Turn[] =>
+  [...tracks].flatMap(([speaker, spans]) => spans.map(({ start, end }) => ({ start, end, speaker }))).sort(byTime);

@@ -1,73 +1,64 @@
 // Names the people in an overlap, in the order in which they began.
+import { resumes, stretchesNear, type Tracks, togetherOrAdded } from './floor.ts';
+import { lengthOf, spansNear } from './spans.ts';
+import type { OverlapSegment, Span } from './types.ts';
 
-import { mean } from '../dsp/arrays.ts';
-import { type FrameRange, framesIn, SPEAKING } from './frames.ts';
-import { lengthOf, spansBySpeaker, spansNear, union } from './spans.ts';
-import type { Span, Turn } from './types.ts';
-
-/** Seconds of activity before an overlap that are needed to tell who had the floor. */
-export const FLOOR_SECONDS = 1;
-/** A pause shorter than this does not give up the floor. */
-const PAUSE_SECONDS = 0.3;
-/** How far from an overlap a diarized turn may lie and still supply its second voice. */
+/** How far from an overlap a turn may lie and still supply its second voice, where nothing but the turns is known. */
 const REACH_SECONDS = 5;
+/** The chance that somebody is in an overlap falls by 1/e for each this many seconds to their nearest turn. */
+const NEARNESS_SECONDS = 3;
 /** The part of an overlap that a third voice must take up to be named. */
 const THIRD_VOICE_SHARE = 0.25;
+/** What a cosine of 1 between an overlap and a voice counts for, where a turn that touches the overlap counts 1. */
+const LIKENESS_WEIGHT = 3;
+/** A name from the voices is a guess unless it leads everybody who was not named by this much. */
+const SURE_LEAD = 0.5;
 
-export const meanOver = (track: Float32Array, { from, to }: FrameRange): number =>
-  to > from ? mean(track.subarray(from, to)) : 0;
-
-/** The two most active of a detector's enrolled voices. The one that was more active just before comes first. */
-export function voicesIn(run: FrameRange, activity: readonly Float32Array[], step: number): number[] {
-  const before = { from: Math.max(0, run.from - framesIn(FLOOR_SECONDS, step)), to: run.from };
-  return activity
-    .map((track, voice) => ({ voice, during: meanOver(track, run), earlier: meanOver(track, before) }))
-    .sort((a, b) => b.during - a.during)
-    .slice(0, 2)
-    .sort((a, b) => b.earlier - a.earlier)
-    .map(({ voice }) => voice);
+/** What is known of who speaks when. */
+export interface Evidence {
+  readonly tracks: Tracks;
+  /** Whether the tracks show everybody who speaks, as channels do. A diarizer may allow one speaker at a time. */
+  readonly isComplete?: boolean;
+  /** How like each person a stretch sounds, as a cosine. */
+  likeness?(span: Span): ReadonlyMap<string, number>;
 }
 
-/** The channels whose talkers speak during `run`. */
-export function channelsIn(run: FrameRange, activity: readonly Float32Array[], step: number): number[] {
-  const earliest = Math.max(0, run.from - framesIn(FLOOR_SECONDS, step));
-  const pause = framesIn(PAUSE_SECONDS, step);
-  const talkers = activity.flatMap((track, channel) => {
-    const offset = track.subarray(run.from, run.to).findIndex((score) => score >= SPEAKING);
-    if (offset < 0) return [];
-    let began = run.from + offset;
-    for (let frame = began - 1; frame >= earliest && began - frame <= pause; frame--) {
-      if (track[frame] >= SPEAKING) began = frame;
-    }
-    return [{ channel, began }];
-  });
-  return talkers.sort((a, b) => a.began - b.began).map(({ channel }) => channel);
+/** An overlap that goes on from the one before it, after a short pause, keeps that one's order. */
+export function nameSpeakers(segment: OverlapSegment, evidence: Evidence, previous?: OverlapSegment): OverlapSegment {
+  const { start, end, score } = segment;
+  const { people, guessed } = choosePeople(segment, evidence);
+  const tracks = togetherOrAdded(evidence.tracks, segment, people);
+  const began = (name: string) => stretchesNear(tracks.get(name) ?? [], segment)[0]?.start ?? end;
+  // Of two who are equally early, the one with more of the overlap had the floor.
+  const speakers = people.toSorted((a, b) => began(a) - began(b));
+  const [first, second] = previous?.speakers ?? [];
+  if (previous && resumes(previous, segment) && speakers[0] === second && speakers[1] === first) {
+    speakers.splice(0, 2, first, second);
+  }
+  return { start, end, score, ...(speakers.length > 0 && { speakers }), ...(guessed.length > 0 && { guessed }) };
 }
 
-/**
- * Looks up the speakers of a span in a diarization. Many diarizers allow one speaker at a time, so where they give a
- * single voice the second is the one that speaks nearest in time.
- */
-export function diarizedSpeakers(turns: readonly Turn[]): (span: Span) => string[] {
-  const tracks = [...spansBySpeaker(turns)].map(([speaker, spans]) => ({
-    speaker,
-    spans: union(spans, PAUSE_SECONDS),
-  }));
-  return (span) => {
-    const reach = { start: span.start - REACH_SECONDS, end: span.end + REACH_SECONDS };
-    const candidates = tracks.flatMap(({ speaker, spans }) => {
-      const near = spansNear(spans, reach);
+function choosePeople(span: Span, { tracks, isComplete, likeness }: Evidence): { people: string[]; guessed: string[] } {
+  const cosines = likeness?.(span);
+  const reach = { start: span.start - 4 * NEARNESS_SECONDS, end: span.end + 4 * NEARNESS_SECONDS };
+  const ranked = [...tracks]
+    .map(([name, spans]) => {
       // The time in common, or minus the distance where there is none.
-      const shared = near.map(({ start, end }) => Math.min(end, span.end) - Math.max(start, span.start));
-      const presence = Math.max(...shared);
-      if (presence < -REACH_SECONDS) return [];
-      // Somebody who is not speaking by the diarization did not hold the floor.
-      return [{ speaker, presence, began: presence > 0 ? near[shared.indexOf(presence)].start : Infinity }];
-    });
-    return candidates
-      .sort((a, b) => b.presence - a.presence)
-      .filter(({ presence }, rank) => rank < 2 || presence >= THIRD_VOICE_SHARE * lengthOf(span))
-      .sort((a, b) => a.began - b.began || 0)
-      .map(({ speaker }) => speaker);
-  };
+      const common = spansNear(spans, reach).map(
+        ({ start, end }) => Math.min(end, span.end) - Math.max(start, span.start),
+      );
+      const share = common.reduce((sum, seconds) => sum + Math.max(seconds, 0), 0) / lengthOf(span);
+      const distance = Math.max(0, -Math.max(...common));
+      const support = share + Math.exp(-distance / NEARNESS_SECONDS) + LIKENESS_WEIGHT * (cosines?.get(name) ?? 0);
+      return { name, share, distance, support };
+    })
+    .filter(({ share, distance }) => cosines || (isComplete ? share > 0 : distance <= REACH_SECONDS))
+    .sort((a, b) => b.support - a.support);
+  const chosen = ranked.filter(({ share }, rank) => rank < 2 || (isComplete ? share > 0 : share >= THIRD_VOICE_SHARE));
+  const runnerUp = ranked[chosen.length]?.support ?? -Infinity;
+  // Where there are two people in all, an overlap has both.
+  const guessed = chosen.filter(
+    ({ share, support }) => tracks.size > 2 && (cosines ? support - runnerUp < SURE_LEAD : share === 0),
+  );
+  return { people: chosen.map(({ name }) => name), guessed: guessed.map(({ name }) => name) };
 }
