@@ -1,11 +1,11 @@
 // Finds each recording's labels: in a file or folder that the user named, or beside the recording.
 
 import { readdirSync } from 'node:fs';
-import { dirname, extname, join, resolve } from 'node:path';
+import { dirname, extname, join, relative, resolve } from 'node:path';
 import { InputError } from '../errors.ts';
 import { groupByKey } from '../groups.ts';
 import { type LabelOptions, readLabels, recordingNameOf } from '../labels/labels.ts';
-import { loosely, NameIndex } from '../labels/matching.ts';
+import { hasNoNamesake, loosely, type Match, matchNames } from '../labels/matching.ts';
 import { baseName, stemOf } from '../labels/names.ts';
 import { readUem } from '../labels/uem.ts';
 import { withFile } from '../system-errors.ts';
@@ -41,73 +41,94 @@ export const SCORED_TIME: LabelKind<Span> = {
   },
 };
 
-/** The label files of one folder, or a single one. */
+/** The label files of one folder, or a single one, and the recordings that look there. */
 interface Shelf<Entry> {
-  byFileName: NameIndex<string>;
   files: readonly string[];
   /** The files that may list many recordings. */
   collections: readonly string[];
-  byContent?: NameIndex<Labels<Entry>>;
+  recordings: readonly string[];
+  byFileName: Map<string, Match<string>>;
+  byContent?: Map<string, Match<Labels<Entry>>>;
 }
 
 export class LabelFinder<Entry> {
   readonly #kind: LabelKind<Entry>;
+  readonly #shelfOf: (recording: string) => Shelf<Entry>;
   readonly #named: Shelf<Entry> | undefined;
-  readonly #beside = new Map<string, Shelf<Entry>>();
   readonly #contents = new Map<string, Labels<Entry>[]>();
-  /** The recordings that each name could loosely stand for. Copies that differ only in extension count once. */
-  readonly #namesakes: Map<string, Set<string>>;
-  readonly #takenBy = new Map<Labels<Entry>, string>();
+  readonly #stems: Set<string>;
+  readonly #anyFolder: (recording: string) => boolean;
 
-  /** `recordings` are all that will be asked for, so that those with the same name can be told apart. */
-  constructor(kind: LabelKind<Entry>, recordings: readonly string[], source?: string) {
+  /**
+   * `recordings` are all that will be asked for, so that those with the same name can be told apart. `source` is a file
+   * or a folder to search, or gives the folder in which each recording's labels lie.
+   */
+  constructor(
+    kind: LabelKind<Entry>,
+    recordings: readonly string[],
+    source: string | ((recording: string) => string) = dirname,
+  ) {
     this.#kind = kind;
-    const groups = groupByKey(recordings.map((path) => [looseStemOf(path), resolve(dirname(path), stemOf(path))]));
-    this.#namesakes = new Map([...groups].map(([name, paths]) => [name, new Set(paths)]));
-    this.#named = source === undefined ? undefined : this.#shelfAt(source);
+    this.#stems = new Set(recordings.map(looseStemOf));
+    this.#anyFolder = hasNoNamesake(recordings.map((path) => resolve(path)));
+    if (typeof source === 'string') {
+      const named = this.#shelfAt(source, recordings);
+      this.#named = named;
+      this.#shelfOf = () => named;
+      return;
+    }
+    const seekers = groupByKey(recordings.map((path) => [source(path), path]));
+    const shelves = new Map<string, Shelf<Entry>>();
+    this.#shelfOf = (recording) => {
+      const folder = source(recording);
+      const shelf = shelves.get(folder) ?? this.#shelfIn(folder, seekers.get(folder) ?? [recording]);
+      shelves.set(folder, shelf);
+      return shelf;
+    };
   }
 
-  /** Looks in `folder` if no source was named. Throws if the labels are faulty, or could as well be another's. */
-  find(recording: string, folder = dirname(recording)): Labels<Entry> | undefined {
-    const shelf = this.#named ?? this.#shelfIn(folder);
-    const file = this.#fileNamedAfter(shelf, recording);
-    // A .txt of the same name may be a transcript, so it comes last.
-    const listed = file === undefined || /\.txt$/i.test(file) ? this.#findByContent(shelf, recording) : undefined;
-    const labels = listed ?? (file === undefined ? undefined : this.#findInOwnFile(file, recording));
-    if (!labels) return undefined;
-    const rival = this.#takenBy.get(labels) ?? recording;
-    if (dirname(resolve(rival)) !== dirname(resolve(recording))) {
-      throw new InputError(recording, `"${labels.name}" in ${labels.file} fits ${rival} too; add folders to the names`);
-    }
-    this.#takenBy.set(labels, recording);
-    return labels;
+  /** Throws if the labels are faulty, or could as well be another's. */
+  find(recording: string): Labels<Entry> | undefined {
+    const shelf = this.#shelfOf(recording);
+    const named = shelf.byFileName.get(resolve(recording));
+    const file = onlyOne(named && { ...named, items: this.#preferred(named.items) }, recording, (path) => path);
+    // A .txt or .json of the same name may hold something else, so it comes last.
+    const listed =
+      file === undefined || /\.(txt|json)$/i.test(file) ? this.#findByContent(shelf, recording) : undefined;
+    return listed ?? (file === undefined ? undefined : this.#findInOwnFile(file, recording));
   }
 
   /** All that the named file holds, or the named folder's files of the most preferred type. */
   all(): Labels<Entry>[] {
-    const files = this.#named?.files ?? [];
-    return files.filter((file) => this.#rankOf(file) === this.#rankOf(files[0])).flatMap((file) => this.#read(file));
+    return this.#preferred(this.#named?.files ?? []).flatMap((file) => this.#read(file));
   }
 
-  #fileNamedAfter(shelf: Shelf<Entry>, recording: string): string | undefined {
-    const files = this.#match(shelf.byFileName, recording);
-    const preferred = files.filter((file) => this.#rankOf(file) === this.#rankOf(files[0]));
-    return onlyOne(preferred, recording, (file) => file);
+  #preferred(files: readonly string[]): string[] {
+    return files.filter((file) => this.#rankOf(file) === this.#rankOf(files[0]));
   }
 
   /** A file with one recording describes its namesake, even if both have been renamed since it was written. */
   #findInOwnFile(file: string, recording: string): Labels<Entry> | undefined {
     const labels = this.#read(file);
-    return labels.length === 1 ? labels[0] : this.#match(indexByName(labels), recording)[0];
+    return labels.length === 1
+      ? labels[0]
+      : this.#match([recording], labels.map(byName)).get(resolve(recording))?.items[0];
   }
 
   #findByContent(shelf: Shelf<Entry>, recording: string): Labels<Entry> | undefined {
-    shelf.byContent ??= indexByName(shelf.collections.flatMap((file) => this.#read(file)));
-    return onlyOne(this.#match(shelf.byContent, recording), recording, ({ name, file }) => `"${name}" in ${file}`);
+    shelf.byContent ??= this.#match(
+      shelf.recordings,
+      shelf.collections.flatMap((file) => this.#read(file)).map(byName),
+    );
+    return onlyOne(shelf.byContent.get(resolve(recording)), recording, ({ name, file }) => `"${name}" in ${file}`);
   }
 
-  #match<Item>(index: NameIndex<Item>, recording: string): Item[] {
-    return index.find(resolve(recording), this.#namesakes.get(looseStemOf(recording))?.size === 1);
+  #match<Item>(recordings: readonly string[], entries: readonly (readonly [string, Item])[]): Map<string, Match<Item>> {
+    return matchNames(
+      recordings.map((path) => resolve(path)),
+      entries,
+      { anyFolder: this.#anyFolder },
+    );
   }
 
   #rankOf(file: string): number {
@@ -122,31 +143,32 @@ export class LabelFinder<Entry> {
     return labels;
   }
 
-  #shelfAt(source: string): Shelf<Entry> {
-    if (isFolder(source)) return this.#shelfOf(listFolder(source, (path) => this.#rankOf(path) >= 0));
-    this.#read(source);
-    return { ...this.#shelfOf([{ path: source, relative: baseName(source) }]), collections: [source] };
-  }
-
-  #shelfIn(folder: string): Shelf<Entry> {
-    const shelf =
-      this.#beside.get(folder) ??
-      this.#shelfOf(
-        withFile(folder, () => readdirSync(folder))
-          .filter((name) => !name.startsWith('.') && this.#rankOf(name) >= 0)
-          .map((name) => ({ path: join(folder, name), relative: name })),
+  #shelfAt(source: string, recordings: readonly string[]): Shelf<Entry> {
+    if (isFolder(source))
+      return this.#shelve(
+        listFolder(source, (path) => this.#rankOf(path) >= 0),
+        recordings,
       );
-    this.#beside.set(folder, shelf);
-    return shelf;
+    this.#read(source);
+    return { ...this.#shelve([{ path: source, relative: baseName(source) }], recordings), collections: [source] };
   }
 
-  #shelfOf(files: readonly InputFile[]): Shelf<Entry> {
+  #shelfIn(folder: string, recordings: readonly string[]): Shelf<Entry> {
+    const files = withFile(folder, () => readdirSync(folder))
+      .filter((name) => !name.startsWith('.') && this.#rankOf(name) >= 0)
+      .map((name) => ({ path: join(folder, name), relative: name }));
+    return this.#shelve(files, recordings);
+  }
+
+  #shelve(files: readonly InputFile[], recordings: readonly string[]): Shelf<Entry> {
     const ranked = files.toSorted((a, b) => this.#rankOf(a.path) - this.#rankOf(b.path));
     const paths = ranked.map(({ path }) => path);
     return {
       files: paths,
-      collections: paths.filter((path) => this.#rankOf(path) === 0 && !this.#namesakes.has(looseStemOf(path))),
-      byFileName: new NameIndex(
+      collections: paths.filter((path) => this.#rankOf(path) === 0 && !this.#stems.has(looseStemOf(path))),
+      recordings,
+      byFileName: this.#match(
+        recordings,
         ranked.map(({ path, relative }) => [join(dirname(relative), recordingNameOf(path)), path]),
       ),
     };
@@ -155,11 +177,18 @@ export class LabelFinder<Entry> {
 
 const looseStemOf = (path: string): string => loosely(stemOf(path));
 
-const indexByName = <Entry>(labels: readonly Labels<Entry>[]) => new NameIndex(labels.map((each) => [each.name, each]));
+const byName = <Entry>(labels: Labels<Entry>) => [labels.name, labels] as const;
 
-function onlyOne<Item>(matches: Item[], recording: string, describe: (item: Item) => string): Item | undefined {
-  if (matches.length > 1) {
-    throw new InputError(recording, `both ${describe(matches[0])} and ${describe(matches[1])} could be its labels`);
+function onlyOne<Item>(
+  match: Match<Item> | undefined,
+  recording: string,
+  describe: (item: Item) => string,
+): Item | undefined {
+  if (!match) return undefined;
+  const [first, second] = match.items.slice(0, 2).map(describe);
+  if (second) throw new InputError(recording, `both ${first} and ${second} could be its labels`);
+  if (match.rival) {
+    throw new InputError(recording, `${first} fits ${relative('.', match.rival)} too; add folders to the names`);
   }
-  return matches[0];
+  return match.items[0];
 }

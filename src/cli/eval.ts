@@ -1,11 +1,12 @@
 import { type Command, Option } from 'commander';
 import { addDetectionOptions } from './detection.ts';
-import type { EvalFlags } from './eval/flags.ts';
+import type { EvalFlags } from './eval/run.ts';
 import { parseNames } from './parsers.ts';
 
 const EXAMPLES = `
 Examples:
-  overtalk eval corpus/
+  overtalk eval corpus/ --speakers auto
+  overtalk eval corpus/ --fit-threshold
   overtalk eval debate.wav --reference debate.TextGrid --method pyknogram
   overtalk eval --reference truth.rttm --hypothesis other-system.rttm`;
 
@@ -22,9 +23,22 @@ export function addEvalCommand(program: Command): void {
       new Option(
         '--hypothesis <path>',
         "score another system's labels, or stored JSON, in place of a method",
-      ).conflicts(['method', 'model', 'bases', 'threshold', 'minDuration', 'minGap', 'channels']),
+      ).conflicts([
+        'method',
+        'model',
+        'bases',
+        'threshold',
+        'minDuration',
+        'minGap',
+        'channels',
+        'speakers',
+        'voices',
+        'diarization',
+      ]),
     )
+    .option('--diarization <path>', "name each overlap's speakers from another tool's output, and score the names")
     .optionsGroup('Output:')
+    .option('--fit-threshold', 'find the thresholds that suit these labels')
     .addOption(new Option('-f, --format <name>', 'text, unless --out says otherwise').choices(['text', 'json', 'csv']))
     .option('-o, --out <file>', 'write to a file');
   addDetectionOptions(command)

@@ -1,18 +1,15 @@
-// Audacity's label track: start, end and text, between tabs.
+// Reads Audacity's label track: start, end and text, between tabs.
 import type { Turn } from '../timeline/types.ts';
-import type { OutputFormat } from './format.ts';
 import { checkedSpan, isDecimal, LineError, parseDecimal, parseLines } from './lines.ts';
-import { printable } from './names.ts';
-import { labelOf, regionsOf } from './regions.ts';
 
 const EXPECTED = 'an Audacity label: start, end and text, between tabs';
 
-/** A label with a frequency range has a second line, which starts with a backslash. */
-const FREQUENCY_LINE = /^\\/;
+/** A label with a frequency range has a second line, which starts with a backslash. A comment may start with "; ". */
+const NO_LABEL = /^(\\|;\s*\p{L})/u;
 
 /** Each label's text is taken for its speaker. Point labels are left out. `file` is for errors. */
 export function readAudacity(text: string, file = 'labels'): Turn[] {
-  const labels = parseLines(text, file, { expected: EXPECTED, ignored: FREQUENCY_LINE, parse: parseLabel });
+  const labels = parseLines(text, file, { expected: EXPECTED, ignored: NO_LABEL, parse: parseLabel });
   // Labels are typed one by one, so "ann" and "Ann." are Ann too.
   const keyOf = (speaker: string) => speaker.normalize('NFKC').toLowerCase().replace(/\.$/, '');
   const spellings = new Map(labels.toReversed().map(({ speaker }) => [keyOf(speaker), speaker]));
@@ -23,8 +20,8 @@ export function readAudacity(text: string, file = 'labels'): Turn[] {
 
 /** Tabs as Audacity writes them, or what a spreadsheet or a typist put in their place. */
 function separatorOf(line: string): RegExp {
-  if (/^"?[\d.,]+"?;/.test(line)) return /;/;
-  if (/^("?[\d.]+"?,){2}/.test(line)) return /,/;
+  if (/^"?-?[\d.,]+"?;/.test(line)) return /;/;
+  if (/^("?-?[\d.]+"?,){2}/.test(line)) return /,/;
   return /\s+/;
 }
 
@@ -38,15 +35,3 @@ function parseLabel(line: string): Turn | undefined {
   }
   return { ...span, speaker };
 }
-
-export const audacity: OutputFormat = {
-  title: 'Audacity labels',
-  // Not plain .txt, which is often a transcript's name.
-  extension: '.labels.txt',
-  mediaType: 'text/plain',
-  shareable: false,
-  write: (result, { regions } = {}) =>
-    regionsOf(result, regions)
-      .map((region) => `${region.start.toFixed(6)}\t${region.end.toFixed(6)}\t${printable(labelOf(region))}\n`)
-      .join(''),
-};

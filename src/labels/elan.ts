@@ -1,7 +1,6 @@
 // The ELAN Annotation Format, version 3.0.
 import type { OutputFormat } from './format.ts';
-import { escapeAttribute, escapeMarkup } from './markup.ts';
-import { baseName } from './names.ts';
+import { baseName, escapeAttribute, escapeMarkup, unescapeWord } from './names.ts';
 import { type Tier, tiersOf } from './tiers.ts';
 
 /** The schema demands a date. A fixed one lets the same result always give the same file. */
@@ -49,7 +48,11 @@ export const elan: OutputFormat = {
   write(result, { regions, media = mediaBeside(result.file) } = {}) {
     const tiers = tiersOf(result, regions);
     const annotationCount = tiers.reduce((count, { intervals }) => count + intervals.length, 0);
-    const urls = `MEDIA_URL="${escapeAttribute(media.absolute)}" RELATIVE_MEDIA_URL="${escapeAttribute(media.relative)}"`;
+    // ELAN takes what follows "file://" for a path, and does not decode percent signs.
+    const [absolute, relative] = [media.absolute, media.relative].map((url) =>
+      escapeAttribute(/^https?:/.test(url) ? url : unescapeWord(url)),
+    );
+    const urls = `MEDIA_URL="${absolute}" RELATIVE_MEDIA_URL="${relative}"`;
     return `<?xml version="1.0" encoding="UTF-8"?>
 <ANNOTATION_DOCUMENT AUTHOR="Overtalk" DATE="${DATE}" FORMAT="3.0" VERSION="3.0"
     xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"

@@ -1,6 +1,8 @@
 // JSON Lines: one result a line. The reader is apart, in results.ts, because writing must not wait for its validator.
 import type { OutputFormat } from './format.ts';
-import { regionsOf } from './regions.ts';
+import { regionsOf, turnsOf } from './regions.ts';
+
+const line = (value: object): string => `${JSON.stringify(value)}\n`;
 
 export const json: OutputFormat = {
   title: 'JSON',
@@ -8,8 +10,10 @@ export const json: OutputFormat = {
   mediaType: 'application/json',
   shareable: true,
   write(result, { regions = 'overlap' } = {}) {
+    if (regions === 'speakers') return line({ ...result, turns: turnsOf(result) });
     const clean = regions === 'overlap' ? undefined : regionsOf(result, 'clean').map(({ kind, ...region }) => region);
-    return `${JSON.stringify({ ...result, clean })}\n`;
+    return line({ ...result, clean });
   },
-  writeFailure: ({ file, error }) => `${JSON.stringify({ file, error })}\n`,
+  writeFailure: ({ file, error }) => line({ file, error }),
+  writeSegment: (segment, { file }) => line({ file, ...segment }),
 };

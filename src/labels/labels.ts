@@ -1,21 +1,14 @@
 // What label files mean: who speaks when, and where that is overlap.
 import { InputError } from '../errors.ts';
-import { byTime, overlapOfTurns, union } from '../timeline/spans.ts';
+import { byTime, intersect, overlapOfTurns, spansNear, union } from '../timeline/spans.ts';
 import type { Span, Turn } from '../timeline/types.ts';
 import { readAudacity } from './audacity.ts';
-import { splitJointLabels } from './joint-labels.ts';
+import { isMark, isSpeech, OVERLAP, SOUND, splitJointLabels, withoutBrackets } from './label-text.ts';
+import { checkNames, NOT_UNICODE } from './lines.ts';
 import { distinctNames, stemOf } from './names.ts';
 import { readRttm } from './rttm.ts';
 import { isTextGrid, readTextGrid } from './textgrid.ts';
 import type { Tier } from './tiers.ts';
-
-/** Labels that mark overlap itself, and clean speech, in place of a speaker. */
-const OVERLAP = /^(overlap(s|ped|ping)?([ _-]speech)?|cross[ _-]?talk|ovl)([ _-]?\d+|:.*)?$/i;
-const CLEAN = /^clean(:.*)?$/i;
-const isMark = (text: string): boolean => OVERLAP.test(text) || CLEAN.test(text);
-
-/** What Praat, aligners and transcribers write where nobody speaks. */
-const SILENCE = /^([<[({]?(sil|silen(t|ce)|sp|pause|p:|noise|non-?speech)[>\])}]?|[#_-])$/i;
 
 /** Tiers that are about the recording, not by a speaker. */
 const REMARKS = /^(notes?|comments?|events?|noises?|music|topics?)$/i;
@@ -27,6 +20,7 @@ const WHO_SPEAKS = /^(speakers?|talkers?|spk|who|turns?|diari[sz]ation)$/i;
 const LAYER = '(?:words?|phones?|phonemes?|syllables?|utterances?|sentences?|transcript(?:ion)?|translation|gloss)';
 const LAYER_IN_NAME = new RegExp(`(?:^|[ _/.-]{1,3})${LAYER}$|^${LAYER}[ _/.@-]+`, 'i');
 
+/** How label files are read. */
 export interface LabelOptions {
   /** The TextGrid tiers to read. By default, those that are not remarks. */
   tiers?: readonly string[];
@@ -34,7 +28,15 @@ export interface LabelOptions {
 
 /** The turns of each recording in RTTM, a TextGrid or Audacity labels. The content decides which it is. */
 export function readLabels(text: string, file: string, { tiers }: LabelOptions = {}): Map<string, Turn[]> {
-  const only = (turns: Turn[]) => new Map([[recordingNameOf(file), turns]]);
+  const only = (turns: Turn[]) => {
+    checkNames(
+      turns.map(({ speaker }) => speaker),
+      text,
+      file,
+    );
+    return new Map([[recordingNameOf(file), turns]]);
+  };
+  if (text.slice(0, 100).includes('\0') && !isTextGrid(text)) throw new InputError(file, NOT_UNICODE);
   if (isTextGrid(text) || /\.textgrid$/i.test(file)) {
     return only(turnsOfTiers(chooseTiers(readTextGrid(text, file), file, tiers)));
   }
@@ -42,7 +44,7 @@ export function readLabels(text: string, file: string, { tiers }: LabelOptions =
     const recordings = readRttm(text, file);
     return recordings.size > 0 ? recordings : only([]);
   }
-  if (!/\.txt$/i.test(file) && !/^[ \t"]*\d+([.,]\d+)?[ \t;,"]+\d/m.test(text) && text.trim() !== '') {
+  if (!/\.txt$/i.test(file) && !/^[ \t"]*-?\d+([.,]\d+)?[ \t;,"]+\d/m.test(text) && text.trim() !== '') {
     throw new InputError(file, 'not RTTM, a TextGrid or Audacity labels');
   }
   return only(turnsOfNames(readAudacity(text, file)));
@@ -53,9 +55,16 @@ export const recordingNameOf = (file: string): string => stemOf(file).replace(/\
 
 /** Labels whose text says who speaks. */
 function turnsOfNames(labels: readonly Turn[]): Turn[] {
+  // Some put every name in brackets.
+  const isBare = ({ speaker }: Turn) => withoutBrackets(speaker) === speaker;
+  const bareNames = new Set(labels.filter(isBare).map(({ speaker }) => speaker));
   const spoken = labels
-    .filter(({ speaker }) => !SILENCE.test(speaker))
-    .map((label) => (/^both$/i.test(label.speaker) ? { ...label, speaker: 'overlap' } : label));
+    .map((label) => {
+      const inside = withoutBrackets(label.speaker);
+      const isName = bareNames.size === 0 || bareNames.has(inside) || isMark(inside);
+      return { ...label, speaker: /^both$/i.test(inside) ? 'overlap' : isName ? inside : label.speaker };
+    })
+    .filter(({ speaker }) => isSpeech(speaker) && !SOUND.test(speaker));
   return [...spoken.filter(({ speaker }) => isMark(speaker)), ...splitJointLabels(speakerTurns(spoken))].sort(byTime);
 }
 
@@ -63,20 +72,30 @@ function turnsOfTiers(tiers: readonly Tier[]): Turn[] {
   const owners = distinctNames(tiers.map(({ name }) => name)).map((name) => name.replace(LAYER_IN_NAME, ''));
   const owned = tiers.filter((_, index) => owners[index] !== '');
   if (owned.length === 1 && namesSpeakers(owned[0])) return turnsOfNames(labelsOf(owned[0]));
+  const bracketed = tiers.map(({ intervals }) => intervals.filter(({ text }) => text.includes('[')));
+  // Conversation analysts put the words that two people say at once in square brackets, on both tiers.
+  const isOverlappedTalk = (label: Turn, tier: number) =>
+    label.speaker.startsWith('[') &&
+    !SOUND.test(withoutBrackets(label.speaker)) &&
+    bracketed.some(
+      (spans, other) => owners[other] !== owners[tier] && intersect(spansNear(spans, label), [label]).length > 0,
+    );
   return tiers.flatMap((tier, index) =>
-    labelsOf(tier).map((label) => {
-      // With a single speaker's tier, only its text can tell of overlap. With several, "overlap" is a word they said.
-      const marksOverlap = tiers.length === 1 && OVERLAP.test(label.speaker);
-      return marksOverlap ? label : { ...label, speaker: owners[index] || 'speaker' };
-    }),
+    labelsOf(tier)
+      .filter((label) => isSpeech(label.speaker) || isOverlappedTalk(label, index))
+      .map((label) => {
+        // With a single speaker's tier, only its text can tell of overlap. With several, "overlap" is a word they said.
+        const marksOverlap = tiers.length === 1 && OVERLAP.test(label.speaker);
+        return marksOverlap ? label : { ...label, speaker: owners[index] || 'speaker' };
+      }),
   );
 }
 
 const labelsOf = ({ intervals }: Tier): Turn[] =>
-  intervals.filter(({ text }) => !SILENCE.test(text)).map(({ start, end, text }) => ({ start, end, speaker: text }));
+  intervals.map(({ start, end, text }) => ({ start, end, speaker: text }));
 
 function namesSpeakers(tier: Tier): boolean {
-  const labels = speakerTurns(labelsOf(tier));
+  const labels = speakerTurns(labelsOf(tier).filter(({ speaker }) => isSpeech(speaker)));
   return !isMark(tier.name) && (WHO_SPEAKS.test(tier.name) || splitJointLabels(labels).length > labels.length);
 }
 

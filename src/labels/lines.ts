@@ -1,6 +1,10 @@
-// What the line-based label formats share.
+// What the readers of text share.
 import { InputError } from '../errors.ts';
 import type { Span } from '../timeline/types.ts';
+
+const LINE_END = /\r\n?|\n/;
+
+export const NOT_UNICODE = 'not UTF-8, nor UTF-16 with a byte-order mark; save the file as UTF-8';
 
 /** Over a year: a larger time is not in seconds. */
 const MAX_SECONDS = 1e8;
@@ -17,16 +21,31 @@ export const parseDecimal = (text = ''): number =>
 
 export const isDecimal = (text?: string): boolean => !Number.isNaN(parseDecimal(text));
 
+/** The fields of a line of RTTM or UEM, up to a comment. */
+export const nistFields = (line: string): string[] => line.split(/\s;/, 1)[0].trimEnd().split(/\s+/);
+
 /** A fault in one line. `parseLines` adds the file and the line's number. */
 export class LineError extends Error {}
 
-/** Rounds to the microsecond, so that 0.1 + 0.2 does not overlap a turn that starts at 0.3. */
+/**
+ * Rounds to the microsecond, so that 0.1 + 0.2 does not overlap a turn that starts at 0.3. Time before the recording's
+ * start, as a shifted label track has it, is cut off.
+ */
 export function checkedSpan(start: number, end: number): Span {
-  if (start < 0) throw new LineError(`the start, ${start}, is negative`);
   if (end < start) throw new LineError('the end comes before the start');
   if (!(end <= MAX_SECONDS)) throw new LineError(`${end} is too large to be a time in seconds`);
-  return { start: Math.round(start * 1e6) / 1e6, end: Math.round(end * 1e6) / 1e6 };
+  const tidy = (time: number) => Math.max(0, Math.round(time * 1e6) / 1e6);
+  return { start: tidy(start), end: tidy(end) };
 }
+
+/** Letters that were lost in decoding could make two names into one. Where only other text lost any, no harm is done. */
+export function checkNames(names: Iterable<string>, text: string, file: string): void {
+  const lost = text.indexOf('\ufffd');
+  if (lost < 0 || ![...names].some((name) => name.includes('\ufffd'))) return;
+  throw new InputError(file, `line ${lineAt(text, lost)}: ${NOT_UNICODE}`);
+}
+
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(LINE_END).length;
 
 export interface LineFormat<Entry> {
   /** What a line should hold, for errors. */
@@ -42,8 +61,9 @@ export function parseLines<Entry>(text: string, file: string, format: LineFormat
   const entries: Entry[] = [];
   const fault = (index: number, reason: string) => new InputError(file, `line ${index + 1}: ${reason}`);
   let firstTitle: number | undefined;
-  for (const [index, untrimmed] of text.split(/\r\n?|\n/).entries()) {
+  for (const [index, untrimmed] of text.split(LINE_END).entries()) {
     const line = untrimmed.trim();
+    if (line.includes('\0')) throw fault(index, NOT_UNICODE);
     if (COMMENT_OR_EMPTY.test(line) || format.ignored?.test(line)) continue;
     try {
       const entry = format.parse(line);

@@ -51,7 +51,14 @@ export function distinctNames(names: readonly string[]): string[] {
 }
 
 /** Such as `"a", "b", "c" and 4 more`. */
-export function someNames(names: readonly string[]): string {
-  const shown = names.slice(0, 3).map((name) => `"${name}"`);
+export function someNames(names: readonly string[], limit = 3): string {
+  const shown = names.slice(0, limit).map((name) => `"${name}"`);
   return shown.join(', ') + (names.length > shown.length ? ` and ${names.length - shown.length} more` : '');
 }
+
+/** One line of text for XML, HTML or WebVTT. */
+export const escapeMarkup = (text: string): string =>
+  printable(text).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+/** Text between double quotes. */
+export const escapeAttribute = (text: string): string => escapeMarkup(text).replaceAll('"', '&quot;');

@@ -1,18 +1,29 @@
+import { InputError } from '../errors.ts';
 import { byTime, intersect, lengthOf, spansBySpeaker, subtract } from '../timeline/spans.ts';
-import type { OverlapResult, Span } from '../timeline/types.ts';
+import type { OverlapResult, OverlapSegment, Span, Turn } from '../timeline/types.ts';
 import type { RegionChoice } from './format.ts';
 
 const SLIVER_SECONDS = 0.5;
 
 /** A stretch of speech as the output formats list it. */
-export interface Region extends Span {
-  readonly kind: 'overlap' | 'clean';
-  readonly score?: number;
-  readonly speakers?: readonly string[];
+export interface Region extends Span, Partial<Omit<OverlapSegment, keyof Span>> {
+  readonly kind: 'overlap' | 'clean' | 'turn';
 }
 
-/** Sorted and disjoint. */
+/** Who speaks when, with both people in every overlap. Throws if the result has speech but knows no speakers. */
+export function turnsOf(result: OverlapResult): Turn[] {
+  if (!result.turns && result.speech.length > 0) {
+    const remedy = 'give --speakers auto, --voices or --diarization';
+    throw new InputError(result.file, `it was heard as a mix, so nobody in it is known; ${remedy}`);
+  }
+  return (result.turns ?? []).toSorted(byTime);
+}
+
+/** In order of time. Only the turns of `speakers` can coincide. */
 export function regionsOf(result: OverlapResult, choice: RegionChoice = 'overlap'): Region[] {
+  if (choice === 'speakers') {
+    return turnsOf(result).map(({ start, end, speaker }) => ({ start, end, kind: 'turn', speakers: [speaker] }));
+  }
   const overlapped = choice === 'clean' ? [] : result.segments.map((span): Region => ({ ...span, kind: 'overlap' }));
   const clean = choice === 'overlap' ? [] : cleanRegions(result);
   return [...overlapped, ...clean].sort(byTime);
@@ -44,6 +55,16 @@ function joinSlivers(regions: readonly Region[]): Region[] {
   return joined;
 }
 
-/** Such as "overlap" or "overlap: Ann + Bo". */
-export const labelOf = ({ kind, speakers }: Region): string =>
-  speakers?.length ? `${kind}: ${speakers.join(' + ')}` : kind;
+/** Who is in a region: "Ann", or for an overlap "Bo over Ann". A name that is a guess ends in "?". */
+export function whoOf({ kind = 'overlap', speakers = [], guessed = [] }: Partial<Region>): string {
+  const [first = '', ...joiners] = speakers.map((name) => (guessed.includes(name) ? `${name}?` : name));
+  if (joiners.length > 0) return `${joiners.join(' + ')} over ${first}`;
+  return kind === 'overlap' && speakers.length > 0 ? `${first} and somebody else` : first;
+}
+
+/** Such as "overlap", "overlap: Bo over Ann (interruption)", "clean: Ann", or for a turn "Ann". */
+export function labelOf(region: Region): string {
+  const { kind, speakers, type } = region;
+  if (kind === 'turn') return whoOf(region);
+  return speakers?.length ? `${kind}: ${whoOf(region)}${type ? ` (${type})` : ''}` : kind;
+}

@@ -2,22 +2,29 @@
 // type, recording, channel, start, duration, orthography, subtype, speaker, confidence, look-ahead.
 import { groupByKey } from '../groups.ts';
 import { lengthOf, roundTime } from '../timeline/spans.ts';
-import type { Turn } from '../timeline/types.ts';
+import type { OverlapResult, Turn } from '../timeline/types.ts';
 import type { OutputFormat } from './format.ts';
-import { checkedSpan, isDecimal, LineError, parseDecimal, parseLines } from './lines.ts';
+import { checkedSpan, checkNames, isDecimal, LineError, nistFields, parseDecimal, parseLines } from './lines.ts';
 import { escapeWord, stemOf, unescapeWord } from './names.ts';
-import { regionsOf } from './regions.ts';
+import { regionsOf, turnsOf } from './regions.ts';
 
 const EXPECTED = 'SPEAKER recording channel start duration <NA> <NA> speaker';
-const OTHER_TYPES =
-  /^(SPKR-INFO|SEGMENT|NOSCORE|NO_RT_METADATA|LEXEME|NON-LEX|NON-SPEECH|FILLER|EDIT|IP|SU|CB|A\/P)\s/i;
+const COMMENT_OR_OTHER_TYPE =
+  /^;|^(SPKR-INFO|SEGMENT|NOSCORE|NO_RT_METADATA|LEXEME|NON-LEX|NON-SPEECH|FILLER|EDIT|IP|SU|CB|A\/P)\s/i;
 
 /** The turns of each recording. `file` is for errors. */
-export const readRttm = (text: string, file = 'RTTM'): Map<string, Turn[]> =>
-  groupByKey(parseLines(text, file, { expected: EXPECTED, ignored: OTHER_TYPES, parse: parseTurn }));
+export function readRttm(text: string, file = 'RTTM'): Map<string, Turn[]> {
+  const lines = parseLines(text, file, { expected: EXPECTED, ignored: COMMENT_OR_OTHER_TYPE, parse: parseTurn });
+  checkNames(
+    lines.flatMap(([id, { speaker }]) => [id, speaker]),
+    text,
+    file,
+  );
+  return groupByKey(lines);
+}
 
 function parseTurn(line: string): [string, Turn] | undefined {
-  const fields = line.split(/\s+/);
+  const fields = nistFields(line);
   if (fields[0].toUpperCase() !== 'SPEAKER' || !/\d\s+[-\d<]/.test(line)) return undefined;
   // Many tools leave spaces in names, so the times are found by their look, not by their column.
   const at = fields.findIndex(
@@ -39,6 +46,7 @@ function speakerOf(words: readonly string[]): string {
   return words.slice(0, words.length - (hasBoth ? 2 : hasOne ? 1 : 0)).join(' ');
 }
 
+/** The lines of an RTTM file for one recording. */
 export function writeRttm(id: string, turns: readonly Turn[]): string {
   const line = ({ start, end, speaker }: Turn) => {
     const rounded = { start: roundTime(start), end: roundTime(end) };
@@ -48,6 +56,19 @@ export function writeRttm(id: string, turns: readonly Turn[]): string {
   return turns.map(line).join('');
 }
 
+/** "speaker%201" would read as speaker 201. */
+const NUMBERED = /^(speaker|channel|track) (\d+)$/;
+
+function diarizationOf(result: OverlapResult): Turn[] {
+  const turns = turnsOf(result);
+  const taken = new Set(turns.map(({ speaker }) => speaker));
+  return turns.map((turn) => {
+    const speaker = turn.speaker.replace(NUMBERED, '$1_$2');
+    return taken.has(speaker) ? turn : { ...turn, speaker };
+  });
+}
+
+/** It has no place for a warning: many readers, pyannote's among them, know no comments. */
 export const rttm: OutputFormat = {
   title: 'RTTM',
   extension: '.rttm',
@@ -56,6 +77,9 @@ export const rttm: OutputFormat = {
   write: (result, { regions, id = stemOf(result.file) } = {}) =>
     writeRttm(
       id,
-      regionsOf(result, regions).map(({ start, end, kind }) => ({ start, end, speaker: kind })),
+      regions === 'speakers'
+        ? diarizationOf(result)
+        : regionsOf(result, regions).map(({ start, end, kind }) => ({ start, end, speaker: kind })),
     ),
+  writeSegment: ({ start, end }, { id }) => writeRttm(id, [{ start, end, speaker: 'overlap' }]),
 };

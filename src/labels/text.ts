@@ -1,12 +1,19 @@
 // The summary for a person at a terminal.
 import { lengthOf, secondsByPart } from '../timeline/spans.ts';
 import { shareOf, type Totals } from '../timeline/statistics.ts';
-import type { OverlapResult, OverlapSegment, TalkOver } from '../timeline/types.ts';
-import type { OutputFormat } from './format.ts';
+import {
+  OVERLAP_TYPES,
+  type OverlapResult,
+  type OverlapSegment,
+  type Span,
+  type TalkOver,
+  type TrackUse,
+} from '../timeline/types.ts';
+import { type FormatOptions, type OutputFormat, warningOf } from './format.ts';
 import { printable } from './names.ts';
-import { formatClock, formatCount, formatPercent } from './numbers.ts';
-import { type Region, regionsOf } from './regions.ts';
-import { formatTable } from './table.ts';
+import { formatClock, formatCount, formatPercent, formatTable } from './numbers.ts';
+import { peopleOf } from './people.ts';
+import { type Region, regionsOf, whoOf } from './regions.ts';
 
 const TIMELINE_CELLS = 60;
 const BARS = '▂▃▄▅▆▇█';
@@ -16,19 +23,22 @@ export const text: OutputFormat = {
   extension: '.txt',
   mediaType: 'text/plain',
   shareable: true,
-  write(result, { regions = 'overlap' } = {}) {
+  write(result, options = {}) {
     if (result.verdict) return `${result.verdict}  ${headline(result)}\n`;
-    return `${describe(result, regionTable(regionsOf(result, regions), regions !== 'overlap'))}\n`;
+    const { regions = 'overlap' } = options;
+    const table = regionTable(regionsOf(result, regions), regions === 'clean' || regions === 'both');
+    return `${describe(result, options, table)}\n`;
   },
+  writeSegment: (segment) => liveLine(segment),
+  writeEnd: (result, options = {}) => describe(result, options, []),
 };
 
-/** A segment as it closes. `liveSummary` follows the last one. */
 export const liveLine = (segment: OverlapSegment): string =>
-  `${regionCells({ ...segment, kind: 'overlap' }, false)
-    .join('  ')
-    .trimEnd()}\n`;
+  `${Object.values(regionCells({ ...segment, kind: 'overlap' }, false))
+    .filter(Boolean)
+    .join('  ')}\n`;
 
-export const liveSummary = (result: OverlapResult): string => describe(result, []);
+export const liveSummary = (result: OverlapResult): string => describe(result, {}, []);
 
 /** The line that follows several recordings. */
 export function corpusTotals({
@@ -49,48 +59,84 @@ export function corpusTotals({
   return `In all: ${parts.join(', ')}\n${indented(talkOver.map(talkOverLine))}`;
 }
 
-function describe(result: OverlapResult, table: readonly string[]): string {
-  const details = [timeline(result), ...(result.talkOver ?? []).map(talkOverLine), ...table];
-  return `${headline(result)}\n${indented(details)}`;
+function describe(result: OverlapResult, { channelNames }: FormatOptions, table: readonly string[]): string {
+  const { channels, tracks, turns, talkOver = [], segments } = result;
+  const details = [
+    timeline(result),
+    channelNames && channels === 'mix' && 'heard as a mix, so the channel names were not used',
+    tracks && `tracks: ${tracks.map(trackNote).join('; ')}`,
+    turns?.length && talkTimeLine(result),
+    ...talkOver.map(talkOverLine),
+    ...table,
+    segments.some(({ guessed }) => guessed?.length) && 'A name with "?" is a guess.',
+  ];
+  return `${headline(result)}\n${indented(details.filter((line) => typeof line === 'string'))}`;
 }
 
-const indented = (lines: readonly string[]): string => lines.map((line) => `  ${line}\n`).join('');
+const indented = (lines: readonly string[]): string => lines.map((line) => `  ${printable(line)}\n`).join('');
 
-const talkOverLine = ({ speaker, over, count, seconds }: TalkOver): string =>
-  printable(`${speaker} came in on ${over} ${formatCount(count, 'time')} (${seconds.toFixed(1)} s)`);
+function trackNote({ track, name, used, reason, offset }: TrackUse): string {
+  const use = used ? `used${offset ? `, moved by ${offset} s` : ''}` : `left out${reason ? ` (${reason})` : ''}`;
+  return `${track}${name ? ` "${name}"` : ''} ${use}`;
+}
 
-function headline({ file, segments, overlapShare, overlapSeconds, speechSeconds, truncated }: OverlapResult): string {
+function talkTimeLine(result: OverlapResult): string {
+  const people = peopleOf(result).map(({ speaker, talkShare }) => `${speaker} ${formatPercent(talkShare, 0)}`);
+  return `talk time${result.channels === 'separate' ? ', by channel' : ''}: ${people.join(', ')}`;
+}
+
+function talkOverLine({ speaker, over, types = {}, ...all }: TalkOver): string {
+  const amount = ({ count, seconds }: typeof all, noun: string) =>
+    `${formatCount(count, noun)} (${seconds.toFixed(1)} s)`;
+  const byType = OVERLAP_TYPES.flatMap((type) => (types[type] ? amount(types[type], type) : []));
+  return `${speaker} came in on ${over} ${amount(all, 'time')}${byType.length > 0 ? `: ${byType.join(', ')}` : ''}`;
+}
+
+function headline(result: OverlapResult): string {
+  const { file, segments, overlapSeconds, speechSeconds } = result;
+  const share = formatPercent(shareOf(overlapSeconds, speechSeconds));
   const amount = `${overlapSeconds.toFixed(1)} s of ${speechSeconds.toFixed(1)} s`;
   const finding =
     segments.length > 0
-      ? `${formatPercent(overlapShare)} of the speech is overlapped (${amount}, ${formatCount(segments.length, 'segment')})`
-      : `no overlap (${formatPercent(0)} of ${speechSeconds.toFixed(1)} s of speech)`;
-  return `${printable(file)}: ${finding}${truncated ? '; the file is truncated' : ''}`;
+      ? `${share} of the speech is overlapped (${amount}, ${formatCount(segments.length, 'segment')})`
+      : `no overlap (${share} of ${speechSeconds.toFixed(1)} s of speech)`;
+  const warning = warningOf(result);
+  return printable(`${file}: ${finding}${warning ? `; ${warning}` : ''}`);
 }
 
 /** A dot is silence and a low line is speech. A bar rises with the share of its time that is overlapped. */
-function timeline({ duration, segments, speech }: OverlapResult): string {
-  const spoken = secondsByPart(speech, duration, TIMELINE_CELLS);
-  const cells = secondsByPart(segments, duration, TIMELINE_CELLS).map((seconds, cell) => {
-    const share = (seconds * TIMELINE_CELLS) / duration;
+function timeline({ start: from = 0, duration, segments, speech }: OverlapResult): string {
+  const length = duration - from;
+  const byCell = (spans: readonly Span[]) =>
+    secondsByPart(
+      spans.map(({ start, end }) => ({ start: Math.max(0, start - from), end: end - from })),
+      length,
+      TIMELINE_CELLS,
+    );
+  const spoken = byCell(speech);
+  const cells = byCell(segments).map((seconds, cell) => {
+    const share = (seconds * TIMELINE_CELLS) / length;
     if (share > 0) return BARS[Math.min(BARS.length - 1, Math.floor(share * BARS.length))];
     return spoken[cell] > 0 ? '▁' : '·';
   });
-  return `0:00 ${cells.join('')} ${formatClock(duration, 0)}`;
+  return `${formatClock(from, 0)} ${cells.join('')} ${formatClock(duration, 0)}`;
 }
 
+/** Columns that would be empty are left out. */
 function regionTable(regions: readonly Region[], showKind: boolean): string[] {
   if (regions.length === 0) return [];
   const rows = regions.map((region) => regionCells(region, showKind));
-  const speakers = regions.some((region) => region.speakers?.length) ? 'speakers' : '';
-  return formatTable([['start', 'end', 'length', 'score', ...(showKind ? ['kind'] : []), speakers], ...rows], [4, 5]);
+  const columns = Object.keys(rows[0]).filter((column) => rows.some((row) => row[column]));
+  const words = ['kind', 'type', 'speakers'].map((column) => columns.indexOf(column));
+  return formatTable([columns, ...rows.map((row) => columns.map((column) => row[column]))], words);
 }
 
-const regionCells = (region: Region, showKind: boolean): string[] => [
-  formatClock(region.start),
-  formatClock(region.end),
-  `${lengthOf(region).toFixed(2)} s`,
-  region.score?.toFixed(2) ?? '',
-  ...(showKind ? [region.kind] : []),
-  printable(region.speakers?.join(' + ') ?? ''),
-];
+const regionCells = (region: Region, showKind: boolean): Record<string, string> => ({
+  start: formatClock(region.start),
+  end: formatClock(region.end),
+  length: `${lengthOf(region).toFixed(2)} s`,
+  score: region.score?.toFixed(2) ?? '',
+  kind: showKind ? region.kind : '',
+  type: region.type ?? '',
+  speakers: printable(whoOf(region)),
+});

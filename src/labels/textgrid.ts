@@ -3,7 +3,7 @@
 import { InputError } from '../errors.ts';
 import { byTime, subtract } from '../timeline/spans.ts';
 import type { OutputFormat } from './format.ts';
-import { checkedSpan, LineError, parseDecimal } from './lines.ts';
+import { checkedSpan, LineError, lineAt, parseDecimal } from './lines.ts';
 import { type Tier, tiersOf } from './tiers.ts';
 
 const TOKEN = /"[^"]*"|!.*|<exists>|(?<![^\s=])[-+]?\.?\d[^\s"]*/g;
@@ -19,7 +19,7 @@ class Values {
   }
 
   get line(): number {
-    return this.#text.slice(0, this.#position).split(/\r\n?|\n/).length;
+    return lineAt(this.#text, this.#position);
   }
 
   next(): string {
@@ -77,8 +77,8 @@ function readTiers(values: Values): Tier[] {
     const tier: Tier = { name: values.string().trim(), intervals: [] };
     skipTimeDomain();
     for (let left = values.number(); left > 0; left--) {
-      const start = Math.max(0, values.number());
-      const span = checkedSpan(start, hasIntervals ? Math.max(0, values.number()) : start);
+      const start = values.number();
+      const span = checkedSpan(start, hasIntervals ? values.number() : start);
       const text = values.string().trim();
       if (text !== '') tier.intervals.push({ ...span, text });
     }

@@ -13,7 +13,10 @@ export const RESULT = {
   overlapSeconds: 0.875,
   overlapShare: 0.125,
   channels: 'separate',
-  segments: [{ start: 3.125, end: 4, score: 0.87, speakers: ['Zoë', OTHER] }],
+  segments: [{ start: 3.125, end: 4, score: 0.87, speakers: ['Zoë', OTHER], type: 'interruption' }],
+  talkOver: [
+    { speaker: OTHER, over: 'Zoë', count: 1, seconds: 0.875, types: { interruption: { count: 1, seconds: 0.875 } } },
+  ],
   speech: [
     { start: 1, end: 6 },
     { start: 7, end: 9 },

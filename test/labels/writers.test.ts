@@ -74,7 +74,7 @@ describe('text', () => {
     const text = formatResult(RESULT, 'text');
     expect(text).toContain('12.5% of the speech is overlapped');
     expect(text).toMatch(/0:00 ·{6}▁{12}▃█{5}▁{12}·{6}▁{12}·{6} 0:10/);
-    expect(text).toMatch(/0:03\.13 +0:04\.00 +0\.88 s +0\.87 +Zoë \+ =O'Neil/);
+    expect(text).toMatch(/0:03\.13 +0:04\.00 +0\.88 s +0\.87 +interruption +=O'Neil.* over Zoë/);
   });
 
   test('keeps control characters from the terminal', () => {
@@ -116,6 +116,10 @@ describe('CSV, read by csv-parse', () => {
         kind: 'overlap',
         score: 0.87,
         speakers: `Zoë + ${OTHER}`,
+        type: 'interruption',
+        cameIn: `'${OTHER}`,
+        guessed: '',
+        warning: '',
       },
     ]);
   });
@@ -136,7 +140,7 @@ describe('CSV, read by csv-parse', () => {
 test("Audacity's labels are three fields between tabs, whatever the names", () => {
   const segments = [{ start: 3.125, end: 4, score: 1, speakers: ['a\tb', 'a\nb'] }];
   const rows = parse(formatResult({ ...RESULT, segments }, 'audacity'), { delimiter: '\t', quote: false });
-  expect(rows).toEqual([['3.125000', '4.000000', 'overlap: a%09b + a%0Ab']]);
+  expect(rows).toEqual([['3.125000', '4.000000', 'overlap: a%0Ab over a%09b']]);
 });
 
 describeWithProgram('ffmpeg', 'WebVTT, read by ffmpeg', () => {
@@ -150,7 +154,11 @@ describeWithProgram('ffmpeg', 'WebVTT, read by ffmpeg', () => {
       'srt',
       '-',
     ]);
-    expect(cues.trim().split(/\r?\n/)).toEqual(['1', '00:00:03,125 --> 00:00:04,000', `overlap: Zoë + ${OTHER}`]);
+    expect(cues.trim().split(/\r?\n/)).toEqual([
+      '1',
+      '00:00:03,125 --> 00:00:04,000',
+      `overlap: ${OTHER} over Zoë (interruption)`,
+    ]);
   });
 });
 
@@ -184,7 +192,7 @@ endfor`;
     const intervals = intervalsOf(RESULT);
     expect(intervals.slice(0, 3)).toEqual([
       'overlap|0|3.125|',
-      `overlap|3.125|4|overlap: Zoë + ${OTHER}`,
+      `overlap|3.125|4|overlap: ${OTHER} over Zoë (interruption)`,
       'overlap|4|10|',
     ]);
     expect(intervals).toContain('clean|7|9|clean: Zoë');
@@ -204,8 +212,8 @@ describeWithProgram('xmllint', 'ELAN, read by libxml2', () => {
     const annotation = '//TIER[@TIER_ID="overlap"]//ALIGNABLE_ANNOTATION';
     const timeOf = (slot) => query(RESULT, `//TIME_SLOT[@TIME_SLOT_ID=${annotation}/@${slot}]/@TIME_VALUE`);
     expect([timeOf('TIME_SLOT_REF1'), timeOf('TIME_SLOT_REF2')]).toEqual(['3125', '4000']);
-    expect(query(RESULT, `${annotation}/ANNOTATION_VALUE`)).toBe(`overlap: Zoë + ${OTHER}`);
-    expect(decodeURIComponent(query(RESULT, '//@RELATIVE_MEDIA_URL'))).toBe('./=Zoë\'s "best" take.wav');
+    expect(query(RESULT, `${annotation}/ANNOTATION_VALUE`)).toBe(`overlap: ${OTHER} over Zoë (interruption)`);
+    expect(query(RESULT, '//@RELATIVE_MEDIA_URL')).toBe('./=Zoë\'s "best" take.wav');
   });
 
   test('every speaker gets a tier with an id of its own', () => {

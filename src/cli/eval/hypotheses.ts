@@ -4,19 +4,22 @@ import { openAudio } from '../../audio/open.ts';
 import { refuseToOverwrite } from '../../batch/atomic.ts';
 import { LabelFinder, type LabelKind } from '../../batch/label-finder.ts';
 import { InputError } from '../../errors.ts';
-import type { Hypothesis } from '../../evaluation/metrics.ts';
-import { overlapOfLabels, readLabels } from '../../labels/labels.ts';
+import { overlapOfLabels, readLabels, speakerTurns } from '../../labels/labels.ts';
 import { recordingIds, someNames } from '../../labels/names.ts';
 import { formatCount } from '../../labels/numbers.ts';
 import { readResults } from '../../labels/results.ts';
 import { latestEnd } from '../../timeline/spans.ts';
-import type { FailedRecording } from '../../timeline/types.ts';
+import type { FailedRecording, OverlapResult, Span } from '../../timeline/types.ts';
 import { warn } from '../failure.ts';
-import { fail, type Outcome } from './outcome.ts';
-import type { FoundReference } from './references.ts';
+import { type FoundReference, failureIn } from './references.ts';
 
-/** Label files do not say how long the recording is. */
-type StoredHypothesis = Omit<Hypothesis, 'duration'> & { duration?: number };
+/** What there is to score in one recording. Label files give `overlap` in the place of `segments`. */
+export type Scorable = Pick<OverlapResult, 'file' | 'duration'> &
+  Partial<Pick<OverlapResult, 'start' | 'threshold' | 'segments' | 'speech' | 'turns' | 'scores'>> & {
+    overlap?: readonly Span[];
+  };
+
+type StoredHypothesis = Partial<Scorable>;
 
 const STORED_OUTPUT: LabelKind<StoredHypothesis | FailedRecording> = {
   extensions: ['.rttm', '.json', '.jsonl', '.textgrid', '.txt'],
@@ -27,10 +30,11 @@ const STORED_OUTPUT: LabelKind<StoredHypothesis | FailedRecording> = {
       return new Map(results.map((result, index) => [ids[index], [result]]));
     }
     return new Map(
-      Array.from(readLabels(text, file), ([name, labels]) => [
-        name,
-        labels.length > 0 ? [{ segments: overlapOfLabels(labels) }] : [],
-      ]),
+      Array.from(readLabels(text, file), ([name, labels]) => {
+        const turns = speakerTurns(labels);
+        const stored = { overlap: overlapOfLabels(labels), ...(turns.length > 0 && { turns }) };
+        return [name, labels.length > 0 ? [stored] : []];
+      }),
     );
   },
 };
@@ -40,7 +44,7 @@ export async function* storedOutcomes(
   source: string,
   references: Map<string, FoundReference>,
   { hasAudio, out }: { hasAudio: boolean; out?: string },
-): AsyncGenerator<Outcome> {
+): AsyncGenerator<Scorable | FailedRecording> {
   if (references.size === 0) return;
   for (const [file, stored] of readHypotheses(source, [...references.keys()], out)) {
     try {
@@ -48,10 +52,12 @@ export async function* storedOutcomes(
       const { end, scored = [] } = references.get(file) as FoundReference;
       const duration =
         stored.duration ??
-        (hasAudio ? await durationOf(file) : Math.max(end, latestEnd(scored), latestEnd(stored.segments)));
+        (hasAudio
+          ? await durationOf(file)
+          : Math.max(end, latestEnd([...scored, ...(stored.overlap ?? []), ...(stored.turns ?? [])])));
       yield { ...stored, file, duration };
     } catch (error) {
-      yield fail(file, error);
+      yield failureIn(file, error);
     }
   }
 }
@@ -90,5 +96,7 @@ function readHypotheses(
       `${source}: lacks ${formatCount(absent.length, 'recording')}, scored as having no overlap: ${someNames(absent)}`,
     );
   }
-  return new Map(recordings.map((recording, index) => [recording, found[index]?.entries[0] ?? { segments: [] }]));
+  // In a diarization, all of an absent recording's speech is missed.
+  const nothing = found.some((labels) => 'turns' in (labels?.entries[0] ?? {})) ? { turns: [] } : {};
+  return new Map(recordings.map((recording, index) => [recording, found[index]?.entries[0] ?? nothing]));
 }

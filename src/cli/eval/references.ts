@@ -4,72 +4,105 @@ import { isFolder } from '../../batch/find/inputs.ts';
 import { LabelFinder, type Labels, SCORED_TIME, turnLabels } from '../../batch/label-finder.ts';
 import { InputError } from '../../errors.ts';
 import type { Reference } from '../../evaluation/metrics.ts';
-import { overlapOfLabels } from '../../labels/labels.ts';
+import { overlapOfLabels, speakerTurns } from '../../labels/labels.ts';
 import { someNames, stemOf } from '../../labels/names.ts';
 import { withFile } from '../../system-errors.ts';
 import { latestEnd } from '../../timeline/spans.ts';
-import type { Span, Turn } from '../../timeline/types.ts';
-import { warn } from '../failure.ts';
-import type { EvalFlags } from './flags.ts';
+import type { FailedRecording, Turn } from '../../timeline/types.ts';
+import { reportFailure, warn } from '../failure.ts';
+
+export interface ReferenceFlags {
+  reference?: string;
+  uem?: string;
+  tiers?: string[];
+}
 
 export interface FoundReference extends Reference {
   file: string;
   uem?: string;
+  turns: Turn[];
   /** Where the last label ends, in seconds. */
   end: number;
 }
 
-/** The truth about each recording: its labels, and the time to score. */
-export class References {
-  readonly recordings: readonly string[];
-  readonly #flags: EvalFlags;
-  readonly #labels: LabelFinder<Turn>;
-  readonly #scored: LabelFinder<Span>;
-  readonly #listed: Map<string, Labels<Turn>> | undefined;
-
-  /** Without any audio, the recordings are those that the reference lists. */
-  constructor(audio: readonly string[], flags: EvalFlags) {
-    const { reference, uem, tiers } = flags;
-    this.#flags = flags;
-    this.#labels = new LabelFinder(turnLabels({ tiers }), audio, reference);
-    if (audio.length === 0 && reference !== undefined) {
-      const nameOf = ({ file, name }: Labels<Turn>) => (isFolder(reference) ? join(dirname(file), name) : name);
-      this.#listed = new Map(this.#labels.all().map((labels) => [nameOf(labels), labels]));
-      if (this.#listed.size === 0) throw new InputError(reference, 'no label files in this folder');
-    }
-    this.recordings = this.#listed ? [...this.#listed.keys()] : audio;
-    this.#scored = new LabelFinder(SCORED_TIME, this.recordings, uem);
+/** Prints the line of an error in one recording. The row keeps the name of a faulty label file. */
+export function orFailure<Value>(recording: string, work: () => Value): Value | FailedRecording {
+  try {
+    return work();
+  } catch (error) {
+    return failureIn(recording, error);
   }
+}
 
-  of(recording: string): FoundReference {
-    const { file, entries } = this.#listed?.get(recording) ?? this.#labelsOfAudio(recording);
-    const uem =
-      this.#scored.find(recording, dirname(file)) ?? (this.#listed ? undefined : this.#scored.find(recording));
+export function failureIn(recording: string, error: unknown): FailedRecording {
+  if (!(error instanceof InputError)) throw error;
+  reportFailure(error);
+  return { file: recording, error: error.input === recording ? error.reason : error.message };
+}
+
+/** The truth about each recording: its labels, and the time to score. Without audio, those that the reference lists. */
+export function findReferences(
+  audio: readonly string[],
+  flags: ReferenceFlags,
+): Map<string, FoundReference | FailedRecording> {
+  const { reference, tiers } = flags;
+  const finder = new LabelFinder(turnLabels({ tiers }), audio, reference);
+  const labels =
+    audio.length === 0 && reference !== undefined
+      ? listedIn(reference, finder)
+      : new Map(audio.map((path) => [path, orFailure(path, () => labelsOf(path, finder, reference, audio.length))]));
+
+  const recordings = [...labels.keys()];
+  const besideLabels = (recording: string) => dirname(labels.get(recording)?.file ?? recording);
+  const uemFinders = [
+    new LabelFinder(SCORED_TIME, recordings, flags.uem ?? besideLabels),
+    ...(flags.uem === undefined && audio.length > 0 ? [new LabelFinder(SCORED_TIME, recordings)] : []),
+  ];
+  const referenceOf = (recording: string, { file, entries }: Labels<Turn>): FoundReference => {
+    const uem = uemFinders[0].find(recording) ?? uemFinders[1]?.find(recording);
     if (entries.length === 0) warn(`${file}: no labels, so ${recording} is scored as having no overlap`);
-    if (!uem && this.#flags.uem !== undefined) throw new InputError(recording, `not listed in ${this.#flags.uem}`);
-    return { file, uem: uem?.file, overlap: overlapOfLabels(entries), scored: uem?.entries, end: latestEnd(entries) };
-  }
+    if (!uem && flags.uem !== undefined) throw new InputError(recording, `not listed in ${flags.uem}`);
+    const truth = { overlap: overlapOfLabels(entries), turns: speakerTurns(entries), scored: uem?.entries };
+    return { file, uem: uem?.file, ...truth, end: latestEnd(entries) };
+  };
+  return new Map(
+    Array.from(labels, ([path, found]) => [
+      path,
+      'error' in found ? found : orFailure(path, () => referenceOf(path, found)),
+    ]),
+  );
+}
 
-  #labelsOfAudio(recording: string): Labels<Turn> {
-    withFile(recording, () => statSync(recording));
-    const found = this.#labels.find(recording);
-    if (found) return found;
-    const { reference } = this.#flags;
-    const stem = stemOf(recording);
-    if (reference === undefined) {
-      throw new InputError(
-        recording,
-        `no reference beside it (${stem}.rttm, .TextGrid or .txt); name one with --reference`,
-      );
-    }
-    if (isFolder(reference)) throw new InputError(recording, `no reference named "${stem}" in ${reference}`);
-    const listed = this.#labels.all();
-    const names = someNames(listed.map(({ name }) => name));
-    if (this.recordings.length > 1 || listed.length > 1) {
-      throw new InputError(recording, `no reference named "${stem}" in ${reference}, which has ${names}`);
-    }
-    // One recording and the labels of one recording were named together, so they belong together.
-    if (/\.rttm$/i.test(reference)) warn(`${recording}: scored against ${names}, the only name in ${reference}`);
-    return listed[0];
+function listedIn(reference: string, finder: LabelFinder<Turn>): Map<string, Labels<Turn> | FailedRecording> {
+  const inFolder = isFolder(reference);
+  const listed = finder.all();
+  if (listed.length === 0) throw new InputError(reference, 'no label files in this folder');
+  return new Map(listed.map((labels) => [inFolder ? join(dirname(labels.file), labels.name) : labels.name, labels]));
+}
+
+function labelsOf(
+  recording: string,
+  finder: LabelFinder<Turn>,
+  reference: string | undefined,
+  count: number,
+): Labels<Turn> {
+  withFile(recording, () => statSync(recording));
+  const found = finder.find(recording);
+  if (found) return found;
+  const stem = stemOf(recording);
+  if (reference === undefined) {
+    throw new InputError(
+      recording,
+      `no reference beside it (${stem}.rttm, .TextGrid or .txt); name one with --reference`,
+    );
   }
+  if (isFolder(reference)) throw new InputError(recording, `no reference named "${stem}" in ${reference}`);
+  const listed = finder.all();
+  const names = someNames(listed.map(({ name }) => name));
+  if (count > 1 || listed.length > 1) {
+    throw new InputError(recording, `no reference named "${stem}" in ${reference}, which has ${names}`);
+  }
+  // One recording and the labels of one recording were named together, so they belong together.
+  if (/\.rttm$/i.test(reference)) warn(`${recording}: scored against ${names}, the only name in ${reference}`);
+  return listed[0];
 }

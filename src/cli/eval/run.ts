@@ -1,34 +1,52 @@
 import { extname } from 'node:path';
 import { refuseToOverwrite, writeAtomically } from '../../batch/atomic.ts';
 import { findInputs } from '../../batch/find/inputs.ts';
-import { UsageError } from '../../errors.ts';
+import { InputError, UsageError } from '../../errors.ts';
+import { DiarizationEvaluation } from '../../evaluation/diarization.ts';
 import { Evaluation } from '../../evaluation/metrics.ts';
-import { SCORECARD_FORMATS, type Scorecard } from '../../evaluation/scorecard.ts';
-import { detectRecordings } from '../detection.ts';
-import { warn } from '../failure.ts';
+import {
+  SCORECARD_FORMATS,
+  type Scorecard,
+  type ScorecardFormat,
+  type ScoredRecording,
+} from '../../evaluation/scorecard.ts';
+import { rethreshold, ThresholdSearch } from '../../evaluation/threshold.ts';
+import type { FailedRecording } from '../../timeline/types.ts';
+import { type DetectionFlags, detectRecordings } from '../detection.ts';
+import { loadDiarization } from '../diarization.ts';
+import { reportFailure, warn } from '../failure.ts';
 import { print } from '../progress.ts';
-import type { EvalFlags } from './flags.ts';
-import { fail, type Outcome } from './outcome.ts';
-import { type FoundReference, References } from './references.ts';
+import type { Scorable } from './hypotheses.ts';
+import { type FoundReference, findReferences, type ReferenceFlags } from './references.ts';
+
+export interface EvalFlags extends DetectionFlags, ReferenceFlags {
+  hypothesis?: string;
+  diarization?: string;
+  fitThreshold?: boolean;
+  format?: ScorecardFormat;
+  out?: string;
+}
 
 /** Labels that run further than this past the audio's end are probably another recording's, or not in seconds. */
 const OVERRUN_SECONDS = 2;
 
 export async function runEval(args: readonly string[], given: EvalFlags): Promise<void> {
   const { inputs, flags } = sortArguments(args, given);
-  const audio = findInputs(inputs).map(({ path }) => path);
-  const finder = new References(audio, flags);
-  const rows = new Map<string, Scorecard['files'][number]>();
+  const corpus = findInputs(inputs);
+  const audio = corpus.map(({ path }) => path);
 
   // References come first, so that a missing one is known before any audio is decoded.
+  const rows = new Map<string, ScoredRecording | FailedRecording | undefined>();
   const references = new Map<string, FoundReference>();
-  for (const recording of finder.recordings) {
-    try {
-      references.set(recording, finder.of(recording));
-    } catch (error) {
-      rows.set(recording, fail(recording, error));
-    }
+  for (const [recording, found] of findReferences(audio, flags)) {
+    rows.set(recording, 'error' in found ? found : undefined);
+    if (!('error' in found)) references.set(recording, found);
   }
+  const diarization = await loadDiarization(
+    corpus.filter(({ path }) => references.has(path)),
+    corpus,
+    flags,
+  );
   if (flags.out) {
     const labelFiles = [...references.values()].flatMap(({ file, uem }) => [file, uem]);
     const read = [...audio, ...labelFiles, flags.reference, flags.uem, flags.hypothesis, flags.model, flags.bases];
@@ -38,38 +56,74 @@ export async function runEval(args: readonly string[], given: EvalFlags): Promis
     );
   }
 
-  const pooled = new Evaluation();
-  let threshold: number | undefined;
-  const outcomes: AsyncIterable<Outcome> =
+  const outcomes: AsyncIterable<Scorable | FailedRecording> =
     flags.hypothesis === undefined
-      ? detectRecordings([...references.keys()], { ...flags, scores: true })
+      ? detectRecordings(
+          [...references.keys()],
+          { ...flags, scores: true },
+          { diarizationOf: (path) => diarization.turns.get(path) },
+        )
       : (await import('./hypotheses.ts')).storedOutcomes(flags.hypothesis, references, {
           hasAudio: audio.length > 0,
           out: flags.out,
         });
+  const scorer = new Scorer(flags);
   for await (const outcome of outcomes) {
     const { file } = outcome;
-    if ('error' in outcome) {
-      rows.set(file, outcome);
-      continue;
-    }
-    const reference = references.get(file) as FoundReference;
-    if (reference.end > outcome.duration + OVERRUN_SECONDS) {
-      warn(
-        `${file}: ends at ${outcome.duration} s, but ${reference.file} runs to ${reference.end} s; the rest is not scored`,
-      );
-    }
-    const evaluation = new Evaluation().add(reference, outcome);
-    pooled.merge(evaluation);
-    threshold ??= outcome.threshold;
-    rows.set(file, { file, reference: reference.file, uem: reference.uem, ...evaluation.metrics() });
+    rows.set(file, 'error' in outcome ? outcome : scorer.score(outcome, references.get(file) as FoundReference));
+  }
+  write(scorer.card([...rows.values()].filter((row) => row !== undefined)), flags);
+}
+
+/** Scores recordings one by one, and keeps only their sums. */
+class Scorer {
+  readonly #flags: EvalFlags;
+  readonly #overlap = new Evaluation();
+  readonly #search = new ThresholdSearch();
+  #speakers: DiarizationEvaluation | undefined;
+  #threshold: number | undefined;
+
+  constructor(flags: EvalFlags) {
+    this.#flags = flags;
   }
 
-  const files = finder.recordings.flatMap((recording) => rows.get(recording) ?? []);
-  write(
-    { version: 1, method: flags.hypothesis ?? String(flags.method), threshold, files, pooled: pooled.metrics() },
-    flags,
-  );
+  score(outcome: Scorable, reference: FoundReference): ScoredRecording {
+    const { file, duration, scores, speech } = outcome;
+    if (reference.end > duration + OVERRUN_SECONDS) {
+      warn(`${file}: ends at ${duration} s, but ${reference.file} runs to ${reference.end} s; the rest is not scored`);
+    }
+    this.#threshold ??= outcome.threshold;
+    if (this.#flags.fitThreshold) {
+      if (!scores || !speech)
+        throw new UsageError('--fit-threshold needs frame scores, as detect --scores stores them');
+      this.#search.add(reference, outcome, rethreshold({ scores, speech, duration }, this.#flags));
+    }
+    const overlap = new Evaluation().add(reference, {
+      ...outcome,
+      segments: outcome.segments ?? outcome.overlap ?? [],
+    });
+    this.#overlap.merge(overlap);
+    const speakers =
+      outcome.turns && reference.turns.length > 0 ? new DiarizationEvaluation().add(reference, outcome) : undefined;
+    if (speakers) this.#speakers = (this.#speakers ?? new DiarizationEvaluation()).merge(speakers);
+    return {
+      file,
+      reference: reference.file,
+      uem: reference.uem,
+      referenceNames: [...new Set(reference.turns.map(({ speaker }) => speaker))],
+      ...overlap.metrics(),
+      speakers: speakers?.metrics(),
+    };
+  }
+
+  card(files: Scorecard['files']): Scorecard {
+    const { hypothesis, method, fitThreshold } = this.#flags;
+    const fitted = this.#search.fit();
+    if (fitThreshold && !fitted)
+      reportFailure(new InputError('--fit-threshold', 'the labels hold no overlap to fit to'));
+    const pooled = { ...this.#overlap.metrics(), speakers: this.#speakers?.metrics() };
+    return { version: 1, method: hypothesis ?? String(method), threshold: this.#threshold, files, pooled, fitted };
+  }
 }
 
 /** A label file in the place of the recordings is whichever of the reference and the hypothesis has not been named. */
