@@ -1,7 +1,8 @@
 // Scores who speaks when against a reference. Seconds add up across recordings, and are divided last.
 
 import { munkres } from 'munkres';
-import { intersect, lengthOf, overlapOfTurns, spansBySpeaker, spansNear } from '../timeline/spans.ts';
+import { intersect, lengthOf, spansBySpeaker, spansNear } from '../timeline/spans.ts';
+import { completeTurns, typeOverlaps } from '../timeline/talk-over.ts';
 import type { OverlapSegment, Span, Turn } from '../timeline/types.ts';
 import { addInto, ratio, scoredTimeOf } from './metrics.ts';
 
@@ -17,7 +18,7 @@ export interface DiarizationHypothesis {
   duration: number;
   start?: number;
   turns?: readonly Turn[];
-  /** By default, the time in which the turns coincide. */
+  /** All whom a segment names count as speaking in it. By default, the time in which the turns coincide. */
   segments?: readonly OverlapSegment[];
 }
 
@@ -64,9 +65,9 @@ export class DiarizationEvaluation {
 
   /** Each recording gets the one-to-one mapping of its speakers that has the least error. */
   add(reference: DiarizationReference, hypothesis: DiarizationHypothesis): this {
-    const { turns = [] } = hypothesis;
-    const segments = hypothesis.segments ?? overlapsOf(turns);
-    const trueSegments = overlapsOf(reference.turns);
+    const { turns: stated = [], segments = typeOverlaps(stated) } = hypothesis;
+    const turns = hypothesis.segments ? completeTurns({ segments, turns: stated }) : stated;
+    const trueSegments = typeOverlaps(reference.turns);
     const scored = scoredTimeOf(reference, hypothesis);
     const pieces = piecesOf(reference.turns, turns, scored, [...segments, ...trueSegments]);
     const mapping = this.#mapSpeakers(pieces);
@@ -194,6 +195,3 @@ function piecesOf(truth: readonly Turn[], found: readonly Turn[], scored: Span[]
     return [{ start, end, truth: [...speaking.truth], found: [...speaking.found] }];
   });
 }
-
-const overlapsOf = (turns: readonly Turn[]): OverlapSegment[] =>
-  overlapOfTurns(turns).map((span) => ({ ...span, score: 1 }));

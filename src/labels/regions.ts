@@ -1,5 +1,6 @@
 import { InputError } from '../errors.ts';
 import { byTime, intersect, lengthOf, spansBySpeaker, subtract } from '../timeline/spans.ts';
+import { completeTurns } from '../timeline/talk-over.ts';
 import type { OverlapResult, OverlapSegment, Span, Turn } from '../timeline/types.ts';
 import type { RegionChoice } from './format.ts';
 
@@ -16,7 +17,7 @@ export function turnsOf(result: OverlapResult): Turn[] {
     const remedy = 'give --speakers auto, --voices or --diarization';
     throw new InputError(result.file, `it was heard as a mix, so nobody in it is known; ${remedy}`);
   }
-  return (result.turns ?? []).toSorted(byTime);
+  return completeTurns(result);
 }
 
 /** In order of time. Only the turns of `speakers` can coincide. */

@@ -68,3 +68,19 @@ test('any diarization is right by itself, whatever its names', () => {
   });
   fc.assert(property, { seed: 1 });
 });
+
+test('direction and type are those that the timing of the reference gives', () => {
+  const truth = drawn({
+    A: '##########          ##########',
+    B: '      ##########              ',
+    C: '                        ##    ',
+  });
+  const segments = [
+    { start: 6, end: 10, speakers: ['A', 'B'], type: 'interruption' },
+    { start: 24, end: 26, speakers: ['C', 'A'], type: 'interruption' },
+  ];
+  expect(score(truth, truth, segments)).toMatchObject(
+    near({ pairAccuracy: 1, directionAccuracy: 4 / 6, typeAccuracy: 4 / 6 }),
+  );
+  expect(score(truth, truth)).toMatchObject({ pairAccuracy: 1, directionAccuracy: 1, typeAccuracy: 1 });
+});

@@ -219,6 +219,6 @@ describeWithProgram('xmllint', 'ELAN, read by libxml2', () => {
   test('every speaker gets a tier with an id of its own', () => {
     const turns = [...AWKWARD_NAMES, 'overlap', '\0'].map((speaker) => ({ start: 1, end: 2, speaker }));
     const distinct = 'count(//TIER[not(@TIER_ID = preceding-sibling::TIER/@TIER_ID)])';
-    expect(query({ ...RESULT, turns }, distinct)).toBe(String(turns.length + 2));
+    expect(query({ ...RESULT, segments: [], turns }, distinct)).toBe(String(turns.length + 2));
   });
 });
