@@ -1,16 +1,16 @@
 import { availableParallelism } from 'node:os';
-import { openAudio } from '../audio/open.ts';
 import { createScorer } from '../channels/choose.ts';
-import { PREFERRED_RATE } from '../defaults.ts';
+import { openRecording } from '../channels/tracks.ts';
 import { joinPieces, type Piece, planPieces, SHORTEST_PIECE } from '../detect/pieces.ts';
 import { summarize } from '../detect/summarize.ts';
-import { InputError } from '../errors.ts';
+import { type FailedRecording, InputError } from '../errors.ts';
 import type { Analysis } from '../timeline/analysis.ts';
-import type { LoadedMethod } from '../timeline/detector.ts';
 import { segmentRules } from '../timeline/segments.ts';
-import type { FailedRecording, OverlapResult, Turn } from '../timeline/types.ts';
+import type { OverlapResult, Turn } from '../timeline/types.ts';
 import { mapOnCores } from './cores.ts';
 import { statsOf } from './find/inputs.ts';
+import { filesOf, type Source } from './find/recordings.ts';
+import type { Journal } from './journal.ts';
 import { createProgress, watchProgress } from './progress.ts';
 import { type DetectionOutcome, type DetectionSettings, type DetectionTask, methodOf, runDetection } from './task.ts';
 
@@ -19,6 +19,7 @@ const LARGE_SHARE = 0.25;
 /** The least that speech takes up, at 8 kbit/s. */
 const MIN_BYTES_A_SECOND = 1000;
 
+/** A recording's result, or why it could not be read. */
 export type RecordingOutcome = OverlapResult | FailedRecording;
 
 export interface CorpusOptions {
@@ -28,87 +29,131 @@ export interface CorpusOptions {
   diarizationOf?(path: string): readonly Turn[] | undefined;
   /** Called now and then with the part that is done, from 0 to 1. */
   onProgress?(fraction: number): void;
-  /** Called as soon as a result is known, which may be ahead of its turn. */
-  onResult?(result: OverlapResult): void;
 }
+
+export interface ResumeOptions {
+  /** Gives the results that it has, and is given the others as soon as they are known. */
+  journal?: Journal<OverlapResult>;
+  /** Called before the work, if the journal has any. */
+  onResume?(done: number, total: number): void;
+}
+
+type Run = DetectionTask['run'];
 
 let runs = 0;
 
-/** Detects overlap in files on all cores, and yields an outcome for each in order. A bad file costs the others nothing. */
-export async function* detectMany(
-  paths: readonly string[],
-  settings: DetectionSettings = {},
-  { jobs = availableParallelism(), diarizationOf, onProgress, onResult }: CorpusOptions = {},
+/** Detects overlap on all cores, and yields an outcome for each source in order. A bad one costs the others nothing. */
+export async function* detectSources(
+  sources: readonly Source[] | AsyncIterable<Source>,
+  settings: DetectionSettings,
+  { journal, onResume, ...options }: CorpusOptions & ResumeOptions = {},
+): AsyncGenerator<RecordingOutcome> {
+  if (!journal || Symbol.asyncIterator in sources) return yield* detectAfresh(sources, settings, options);
+  const keys = sources.map((source) => journal.keyOf(source, options.diarizationOf?.(source.path)));
+  const pending = new Map(
+    sources.flatMap((source, index) => (journal.get(keys[index]) ? [] : [[source, keys[index]]])),
+  );
+  if (pending.size < sources.length) onResume?.(sources.length - pending.size, sources.length);
+  const fresh = detectAfresh([...pending.keys()], settings, options, (source, result) =>
+    journal.add(pending.get(source) as string, result),
+  );
+  try {
+    for (const [index, source] of sources.entries()) {
+      yield pending.has(source) ? (await fresh.next()).value : { ...journal.get(keys[index]), file: source.path };
+    }
+  } finally {
+    await fresh.return(undefined);
+  }
+}
+
+/** `onResult` is called as soon as a result is known, which may be ahead of its turn. */
+async function* detectAfresh(
+  sources: readonly Source[] | AsyncIterable<Source>,
+  settings: DetectionSettings,
+  { jobs = availableParallelism(), diarizationOf, onProgress }: CorpusOptions,
+  onResult?: (source: Source, result: OverlapResult) => void,
 ): AsyncGenerator<RecordingOutcome> {
   const run = { id: runs++, settings, progress: createProgress() };
-  const tasks = await planTasks(paths, run, jobs, diarizationOf);
-  const onOutcome = (outcome: DetectionOutcome) => 'segments' in outcome && onResult?.(outcome);
-  const isLong = tasks.some(({ piece }) => piece);
+  const method = await methodOf(run);
+  // A wrong threshold is refused before any recording is opened.
+  segmentRules(method.traits, settings);
+
+  const inTurn = new Map<number, DetectionTask>();
+  let planned = 0;
+  async function* planTasks(): AsyncGenerator<DetectionTask> {
+    for await (const { source, share, size } of weigh(sources)) {
+      const mayBeLong = size >= 2 * SHORTEST_PIECE.lossy.seconds * MIN_BYTES_A_SECOND;
+      const pieces = mayBeLong && jobs > 1 && share * jobs > LARGE_SHARE ? await piecesOf(source, jobs, run) : [];
+      const whole = { source, run, share: share / (pieces.length || 1), diarization: diarizationOf?.(source.path) };
+      for (const task of pieces.length > 0 ? pieces.map((piece) => ({ ...whole, piece })) : [whole]) {
+        inTurn.set(planned++, task);
+        yield task;
+      }
+    }
+  }
+  const isList = !(Symbol.asyncIterator in sources);
+  const listed: DetectionTask[] = [];
+  if (isList) for await (const task of planTasks()) listed.push(task);
+  const isLong = listed.some(({ piece }) => piece);
+
+  const onOutcome = (outcome: DetectionOutcome, { source }: DetectionTask) =>
+    'segments' in outcome && onResult?.(source, outcome);
   const outcomes = mapOnCores(
-    tasks,
+    isList ? listed : planTasks(),
     { name: 'runDetection', work: runDetection, onOutcome },
     { jobs, eager: isLong, longTasks: isLong },
   );
-  const stopWatching = watchProgress(run.progress, (fraction) => onProgress?.(fraction));
+  const stopWatching = isList && onProgress ? watchProgress(run.progress, onProgress) : undefined;
   try {
     let index = 0;
     const pieces: DetectionOutcome[] = [];
     for await (const outcome of outcomes) {
-      const { piece, diarization } = tasks[index++];
-      if (!piece) {
+      const task = inTurn.get(index) as DetectionTask;
+      inTurn.delete(index++);
+      if (!task.piece) {
         yield outcome as RecordingOutcome;
         continue;
       }
       pieces.push(outcome);
-      if (piece.kept.end < Infinity) continue;
-      const failure = pieces.find((part) => 'error' in part);
+      if (task.piece.kept.end < Infinity) continue;
       const whole =
-        failure ??
-        summarize(await joinPieces(await methodOf(run), pieces as Analysis[], settings), { ...settings, diarization });
+        pieces.find((part) => 'error' in part) ??
+        summarize(await joinPieces(method, pieces as Analysis[], settings), {
+          ...settings,
+          diarization: task.diarization,
+        });
       pieces.length = 0;
-      onOutcome(whole);
+      onOutcome(whole, task);
       yield whole;
     }
   } finally {
-    stopWatching();
+    stopWatching?.();
   }
 }
 
-/** A task a file, or several for a file that is a large part of the work. Size stands in for work. */
-async function planTasks(
-  paths: readonly string[],
-  run: DetectionTask['run'],
-  jobs: number,
-  diarizationOf: CorpusOptions['diarizationOf'],
-): Promise<DetectionTask[]> {
-  const method = await methodOf(run);
-  // A wrong threshold is refused before any recording is opened.
-  segmentRules(method.traits, run.settings);
-  const sizes = paths.map((path) => statsOf(path)?.size ?? 0);
+/** Each source's share of the work, for which size stands in. One that has just arrived is all the work there is. */
+async function* weigh(sources: readonly Source[] | AsyncIterable<Source>) {
+  if (Symbol.asyncIterator in sources) {
+    for await (const source of sources) yield { source, size: bytesOf(source), share: 1 };
+    return;
+  }
+  const sizes = sources.map(bytesOf);
   const total = sizes.reduce((sum, size) => sum + size, 1);
-  const tasks: DetectionTask[] = [];
-  for (const [index, path] of paths.entries()) {
-    const share = sizes[index] / total;
-    const mayBeLong = sizes[index] >= 2 * SHORTEST_PIECE.lossy.seconds * MIN_BYTES_A_SECOND;
-    const pieces = mayBeLong && share * jobs > LARGE_SHARE ? await piecesOf(path, jobs, method, run.settings) : [];
-    const task = { path, run, share: share / Math.max(1, pieces.length), diarization: diarizationOf?.(path) };
-    tasks.push(...(pieces.length > 0 ? pieces.map((piece) => ({ ...task, piece })) : [task]));
-  }
-  return tasks;
+  for (const [index, source] of sources.entries()) yield { source, size: sizes[index], share: sizes[index] / total };
 }
 
-async function piecesOf(
-  path: string,
-  threads: number,
-  method: LoadedMethod,
-  settings: DetectionSettings,
-): Promise<Piece[]> {
+export const bytesOf = (source: Source): number =>
+  filesOf(source).reduce((sum, path) => sum + (statsOf(path)?.size ?? 0), 0);
+
+async function piecesOf({ path, tracks }: Source, threads: number, run: Run): Promise<Piece[]> {
+  const { settings } = run;
+  if (tracks || settings.start !== undefined || settings.end !== undefined) return [];
   try {
-    const audio = await openAudio(path, { raw: settings.raw, preferredRate: PREFERRED_RATE });
+    const audio = await openRecording(path, settings);
     await audio.close();
     if (!audio.seekable || !audio.duration) return [];
     const recording = { duration: audio.duration, isLossy: audio.bitDepth === undefined };
-    return planPieces(recording, threads, await createScorer(method, audio, settings));
+    return planPieces(recording, threads, await createScorer(await methodOf(run), audio, settings));
   } catch (error) {
     // The file's own task reports what is wrong with it.
     if (error instanceof InputError) return [];

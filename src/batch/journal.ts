@@ -1,87 +1,125 @@
-import {
-  appendFileSync,
-  closeSync,
-  createReadStream,
-  fstatSync,
-  ftruncateSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  rmSync,
-} from 'node:fs';
-import { dirname } from 'node:path';
-import { createInterface } from 'node:readline';
+import { createHash } from 'node:crypto';
+import { closeSync, fstatSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import packageJson from '../../package.json' with { type: 'json' };
 import { InputError } from '../errors.ts';
 import { parseJson } from '../stored-file.ts';
 import { withFile } from '../system-errors.ts';
-import type { OverlapResult } from '../timeline/types.ts';
+import { statsOf } from './find/inputs.ts';
+import { filesOf, type Source, sideFilesOf } from './find/recordings.ts';
+import { Drafts } from './publish/drafts.ts';
+import type { DetectionSettings } from './task.ts';
 
 const HEADER = 'overtalk journal 1';
+const NEWLINE = 0x0a;
 
 /**
- * The results of a run, appended as they arrive, a line each: a key, a tab and JSON. Only their places are held in
- * memory. A line that a crash cut short is dropped.
+ * The finished work of a run, appended as it arrives, a line each: a key, a tab and JSON. A line that a crash cut short
+ * counts as absent. Only the lines' places are held in memory.
  */
-export class Journal {
+export class Journal<Entry> {
   readonly #path: string;
+  readonly #settings: string;
+  readonly #lock: Drafts;
   readonly #descriptor: number;
-  readonly #keys: ReadonlyMap<string, string>;
-  readonly #places = new Map<string | undefined, { position: number; length: number }>();
-  #isEmpty = true;
+  /** By the first bits of the key, or the next free number after them. Small integers take a fifth of the room of keys. */
+  readonly #positions = new Map<number, number>();
+  #size: number;
+  #opening = `${HEADER}\n`;
 
-  /** `keys` gives, for each recording, a word that changes whenever its result would. */
-  static async open(path: string, keys: ReadonlyMap<string, string>): Promise<Journal> {
-    const journal = new Journal(path, keys);
-    await journal.#index();
-    return journal;
-  }
-
-  private constructor(path: string, keys: ReadonlyMap<string, string>) {
+  /** An entry counts only while its recording, `settings` and the files that those name are unchanged. */
+  constructor(path: string, settings: DetectionSettings) {
     this.#path = path;
-    this.#keys = keys;
-    this.#descriptor = withFile(path, () => {
-      mkdirSync(dirname(path), { recursive: true });
-      return openSync(path, 'a+');
-    });
+    this.#settings = JSON.stringify([packageJson.version, settings, sideFilesOf(settings).map(stampOf)]);
+    this.#lock = new Drafts(path);
+    try {
+      this.#descriptor = withFile(path, () => openSync(path, 'a+'));
+      this.#size = fstatSync(this.#descriptor).size;
+      let end = 0;
+      for (const line of linesOf(this.#descriptor)) {
+        if (end === 0 && String(line) !== HEADER) throw new InputError(path, 'not a journal; move it out of the way');
+        if (end > 0) this.#positions.set(this.#find(keyIn(line)).slot, end);
+        end += line.length + 1;
+      }
+      // Windows cannot truncate a file that is open for appending, so a line that was cut short is ended instead.
+      if (this.#size > 0) this.#opening = end > this.#size ? '\n' : '';
+    } catch (error) {
+      this.#lock.close();
+      throw error;
+    }
   }
 
-  /** Whether an earlier run finished this recording. */
-  has(file: string): boolean {
-    return this.#places.has(this.#keys.get(file));
+  /** Take it before the work, in case the recording changes meanwhile. `more` is whatever else decides the entry. */
+  keyOf(source: Source, more?: unknown): string {
+    const facts = JSON.stringify([this.#settings, filesOf(source).map(stampOf), more]);
+    return createHash('sha256').update(facts).digest('hex').slice(0, 32);
   }
 
-  read(file: string): OverlapResult {
-    const { position, length } = this.#places.get(this.#keys.get(file)) ?? { position: 0, length: 0 };
-    const bytes = Buffer.alloc(length);
-    readSync(this.#descriptor, bytes, 0, length, position);
-    return { ...JSON.parse(bytes.toString()), file };
+  get(key: string): Entry | undefined {
+    const { line } = this.#find(key);
+    return line && entryIn(line);
   }
 
-  add(result: OverlapResult): void {
-    const line = `${this.#keys.get(result.file)}\t${JSON.stringify(result)}\n`;
-    withFile(this.#path, () => appendFileSync(this.#descriptor, this.#isEmpty ? `${HEADER}\n${line}` : line));
-    this.#isEmpty = false;
+  add(key: string, entry: Entry): void {
+    const text = `${this.#opening}${key}\t${JSON.stringify(entry)}\n`;
+    withFile(this.#path, () => writeFileSync(this.#descriptor, text));
+    this.#positions.set(this.#find(key).slot, this.#size + this.#opening.length);
+    this.#size += Buffer.byteLength(text);
+    this.#opening = '';
   }
 
   /** A journal with nothing in it is not kept. */
   close({ keep }: { keep: boolean }): void {
     closeSync(this.#descriptor);
-    if (!keep || this.#isEmpty) rmSync(this.#path, { force: true });
+    if (!keep || this.#size === 0) rmSync(this.#path, { force: true });
+    this.#lock.close();
   }
 
-  async #index(): Promise<void> {
-    const { size } = fstatSync(this.#descriptor);
-    let position = 0;
-    // In Latin-1 a character is a byte.
-    for await (const line of createInterface({ input: createReadStream(this.#path, 'latin1') })) {
-      if (position === 0 && line !== HEADER) throw new InputError(this.#path, 'not a journal; move it out of the way');
-      const tab = line.indexOf('\t');
-      if (position + line.length >= size || (position > 0 && parseJson(line.slice(tab + 1)) === undefined)) break;
-      if (tab > 0)
-        this.#places.set(line.slice(0, tab), { position: position + tab + 1, length: line.length - tab - 1 });
-      position += line.length + 1;
+  #find(key: string): { slot: number; line?: Buffer } {
+    for (let slot = Number.parseInt(key.slice(0, 7), 16) || 0; ; slot++) {
+      const position = this.#positions.get(slot);
+      if (position === undefined) return { slot };
+      const [line] = linesOf(this.#descriptor, position, 1024);
+      if (keyIn(line) === key) return { slot, line };
     }
-    ftruncateSync(this.#descriptor, position);
-    this.#isEmpty = position === 0;
   }
+}
+
+/** Every entry of a journal, whatever its key. Another run may be writing it. */
+export function* readJournal<Entry>(path: string): Generator<Entry> {
+  const descriptor = withFile(path, () => openSync(path, 'r'));
+  try {
+    for (const line of linesOf(descriptor)) {
+      const entry = entryIn<Entry>(line);
+      if (entry) yield entry;
+    }
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+const keyIn = (line: Buffer): string => line.toString('latin1', 0, line.indexOf('\t'));
+const entryIn = <Entry>(line: Buffer) => parseJson(line.toString('utf8', line.indexOf('\t') + 1)) as Entry | undefined;
+
+function* linesOf(descriptor: number, position = 0, blockBytes = 2 ** 16): Generator<Buffer> {
+  for (let length = blockBytes; ; ) {
+    const space = Buffer.allocUnsafe(length);
+    const block = space.subarray(0, readSync(descriptor, space, 0, length, position));
+    let start = 0;
+    for (let end = block.indexOf(NEWLINE); end >= 0; end = block.indexOf(NEWLINE, start)) {
+      yield block.subarray(start, end);
+      start = end + 1;
+    }
+    if (block.length < length) {
+      if (start < block.length) yield block.subarray(start);
+      return;
+    }
+    position += start;
+    length = start > 0 ? blockBytes : 4 * length;
+  }
+}
+
+function stampOf(path: string): string {
+  const stats = statsOf(path);
+  return `${resolve(path)} ${stats?.size} ${stats?.mtimeMs}`;
 }

@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import type { InputFile } from './find/inputs.ts';
+import type { FoundRecording } from './find/recordings.ts';
 
 /** What a disk that ignores letter case makes of a name. */
 export const foldName = (name: string): string => name.normalize().toLowerCase();
@@ -9,8 +9,10 @@ export const foldName = (name: string): string => name.normalize().toLowerCase()
  * mirrored. Where names would clash, even on a disk that ignores letter case, they keep their extension, and then
  * get a number.
  */
-export function outputNames(files: readonly InputFile[]): string[] {
-  const stems = files.map(({ relative }) => relative.slice(0, relative.length - extname(relative).length));
+export function outputNames(files: readonly FoundRecording[]): string[] {
+  const stems = files.map(({ relative, tracks }) =>
+    tracks ? relative : relative.slice(0, relative.length - extname(relative).length),
+  );
   const uses = new Map<string, number>();
   for (const stem of stems) uses.set(foldName(stem), (uses.get(foldName(stem)) ?? 0) + 1);
 

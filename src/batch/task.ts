@@ -1,23 +1,26 @@
-import type { OpenOptions } from '../audio/types.ts';
+import type { AudioStream, OpenOptions } from '../audio/types.ts';
 import type { ChannelOptions } from '../channels/choose.ts';
+import { openTracks } from '../channels/tracks.ts';
 import { analyzeWith, type Progress } from '../detect/analyze.ts';
 import { loadMethod, type MethodOptions } from '../detect/methods.ts';
 import { analyzePiece, type Piece } from '../detect/pieces.ts';
 import { type SummaryOptions, summarize } from '../detect/summarize.ts';
-import { failureOf, UsageError } from '../errors.ts';
+import { failureOf, InputError, UsageError } from '../errors.ts';
+import { recordingIds } from '../labels/names.ts';
 import type { Analysis } from '../timeline/analysis.ts';
 import type { LoadedMethod } from '../timeline/detector.ts';
 import type { FailedRecording, OverlapResult, Turn } from '../timeline/types.ts';
+import type { Source } from './find/recordings.ts';
 import { progressReporter, type SharedProgress } from './progress.ts';
 
 /** Options that can be posted to another thread. */
 export type DetectionSettings = MethodOptions &
   ChannelOptions &
   Omit<SummaryOptions, 'diarization'> &
-  Omit<OpenOptions, 'name' | 'preferredRate'>;
+  Omit<OpenOptions, 'name' | 'preferredRate' | 'signal'>;
 
 export interface DetectionTask {
-  readonly path: string;
+  readonly source: Source;
   /** Absent for a whole recording. */
   readonly piece?: Piece;
   readonly diarization?: readonly Turn[];
@@ -38,17 +41,43 @@ export function methodOf({ id, settings }: DetectionTask['run']): Promise<Loaded
   return current.method;
 }
 
-export async function runDetection({ path, piece, diarization, run, share }: DetectionTask): Promise<DetectionOutcome> {
+/** What to give `detectOverlap` for a source: a file's path, or a conversation's tracks, named after their files. */
+export async function prepareSource<Options extends DetectionSettings>(
+  { path, tracks }: Source,
+  options: Options,
+): Promise<[input: string | AudioStream, options: Options]> {
+  if (!tracks) return [path, options];
+  const { raw, start, end } = options;
+  return [
+    await openTracks(tracks, { name: path, raw, ...{ start, end } }),
+    { ...options, channels: 'separate', channelNames: channelNamesOf({ path, tracks }, options) },
+  ];
+}
+
+export const channelNamesOf = ({ tracks }: Source, { channelNames }: ChannelOptions): readonly string[] | undefined =>
+  channelNames ?? (tracks && recordingIds(tracks));
+
+/** Names the file that is at fault, if that is a track or a model and not the recording itself. */
+export const failureIn = ({ path }: Source, error: unknown): FailedRecording =>
+  error instanceof InputError && error.input !== path ? { file: path, error: error.message } : failureOf(path, error);
+
+export async function runDetection({
+  source,
+  piece,
+  diarization,
+  run,
+  share,
+}: DetectionTask): Promise<DetectionOutcome> {
   const method = await methodOf(run);
   const advanceTo = progressReporter(run.progress, share);
   const onProgress = ({ seconds, duration }: Progress) => advanceTo(duration ? seconds / duration : 0);
   try {
     const options = { ...run.settings, onProgress, diarization };
-    if (piece) return await analyzePiece(method, path, piece, options);
-    return summarize(await analyzeWith(method, path, options), options);
+    if (piece) return await analyzePiece(method, source.path, piece, options);
+    return summarize(await analyzeWith(method, ...(await prepareSource(source, options))), options);
   } catch (error) {
     if (error instanceof UsageError) throw error;
-    return failureOf(path, error);
+    return failureIn(source, error);
   } finally {
     advanceTo(1);
   }

@@ -3,8 +3,8 @@ import { PCM_ENCODINGS } from '../audio/types.ts';
 import { REGION_CHOICES } from '../labels/format.ts';
 import { FORMAT_NAMES, type FormatName, findFormat } from '../labels/registry.ts';
 import type { DetectFlags } from './detect/flags.ts';
-import { addDetectionOptions } from './detection.ts';
-import { parseCount, parseShare } from './parsers.ts';
+import { addDetectionOptions, tracksOption } from './detection.ts';
+import { forceOption, parseCount, parseSeconds, parseShare } from './parsers.ts';
 import { parseShard } from './shard.ts';
 
 const EXAMPLES = `
@@ -22,7 +22,9 @@ export function addDetectCommand(program: Command): void {
     .optionsGroup('Input:')
     .option('--list <file>', 'read the inputs from a file, one a line (- for standard input)')
     .option('--shard <i/n>', 'take only part i of n of the inputs', parseShard)
-    .option('--tracks', 'the inputs are one conversation, with a file a person')
+    .addOption(tracksOption())
+    .option('--start <seconds>', 'listen from here; times still count from the beginning', parseSeconds)
+    .option('--end <seconds>', 'listen up to here', parseSeconds)
     .option('--diarization <path>', 'name the speakers from an RTTM file, or a folder of them')
     .addOption(new Option('--raw <encoding>', 'the input is bare samples; needs --rate').choices(PCM_ENCODINGS))
     .option('--rate <hz>', 'the sample rate of raw input', parseCount)
@@ -30,7 +32,12 @@ export function addDetectCommand(program: Command): void {
     .optionsGroup('Output:')
     .option('-f, --format <name>', `${FORMAT_NAMES.join(', ')} (default: by --out, or text)`, parseFormat)
     .option('-o, --out <path>', 'write to a file, or to a folder with a file a recording')
-    .addOption(new Option('--regions <kind>', 'overlapped or single-speaker regions').choices(REGION_CHOICES))
+    .addOption(forceOption())
+    .addOption(
+      new Option('--regions <kind>', "overlap, one speaker alone, both, or everybody's turns").choices(REGION_CHOICES),
+    )
+    .option('--frame-rate <fps>', 'for resolve and premiere, such as 25 or 29.97df (default: 24)')
+    .option('--start-timecode <hh:mm:ss:ff>', 'for those: where the recording starts on the timeline')
     .option('--scores', "add every frame's score to JSON")
     .option('--max-overlap <share>', 'give each recording a verdict, such as 2% or 0.02', parseShare)
     .option('--live', 'print each segment as it closes')

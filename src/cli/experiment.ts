@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { CONTENDERS, type Contender, DEFAULT_DESIGN } from '../paper/experiment/design.ts';
 import type { ExperimentFlags } from './experiment/run.ts';
-import { parseCount, parseWhole, rangeParser } from './parsers.ts';
+import { forceOption, parseCount, parseWhole, rangeParser } from './parsers.ts';
 
 const MAX_TRIALS = 100_000;
 
@@ -17,6 +17,7 @@ export function addExperimentCommand(program: Command): void {
     .argument('<folder>', 'with a sub-folder of recordings for each speaker')
     .addOption(new Option('-f, --format <name>', '(default: by --out, or text)').choices(['text', 'json', 'svg']))
     .option('-o, --out <path>', 'a folder for the results and the figures, or a .txt, .json or .svg file')
+    .addOption(forceOption())
     .option('-m, --methods <names>', `some of ${CONTENDERS.join(', ')}`, parseMethods)
     .option('--model <name|file>', 'for neural: a bundled model, or weights from the trainer')
     .option(

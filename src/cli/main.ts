@@ -36,12 +36,17 @@ addAppCommand(program);
 // if its command died of it, and because `exit` itself would wait for a read from a silent pipe.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {
   process.once(signal, () => {
-    process.once('exit', () => process.kill(process.pid, signal));
+    // Windows has no signals to die of.
+    if (process.platform !== 'win32') process.once('exit', () => process.kill(process.pid, signal));
     process.exit(128 + constants.signals[signal]);
   });
 }
 
-program.hook('preAction', (_, command) => {
+program.hook('preAction', async (_, command) => {
+  const [inputs] = command.processedArgs;
+  if (Array.isArray(inputs) && inputs.some((input) => /[*?]/.test(input))) {
+    command.processedArgs[0] = await (await import('../batch/find/wildcards.ts')).expandWildcards(inputs);
+  }
   const writesFiles = (command.opts().out ?? '-') !== '-';
   process.stdout.on('error', (error: NodeJS.ErrnoException) => {
     // A reader such as `head` closes the pipe when it has seen enough. Files that were asked for are still written.

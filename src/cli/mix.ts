@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { parseNumber } from './parsers.ts';
+import { forceOption, parseNumber } from './parsers.ts';
 
 export function addMixCommand(program: Command): void {
   program
@@ -9,8 +9,9 @@ export function addMixCommand(program: Command): void {
     .argument('<b>', 'the second talker')
     .option('--sir <db>', "how far the first talker's speech lies above the second's", parseNumber, 0)
     .requiredOption('-o, --out <file>', 'the WAV file; the RTTM is written beside it')
-    .action(async (first: string, second: string, { sir, out }: { sir: number; out: string }) => {
+    .addOption(forceOption())
+    .action(async (first: string, second: string, flags: { sir: number; out: string; force?: boolean }) => {
       const { writeMixture } = await import('../paper/mixing/write-mixture.ts');
-      await writeMixture([first, second], sir, out);
+      await writeMixture([first, second], flags);
     });
 }

@@ -1,5 +1,7 @@
 // Parsers for option values, to be handed to commander.
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
+
+export const forceOption = (): Option => new Option('--force', 'replace a file that this command did not write');
 
 function numberParser(expected: string, isValid: (value: number) => boolean): (text: string) => number {
   return (text) => {

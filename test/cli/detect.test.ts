@@ -58,8 +58,7 @@ describe('one recording', () => {
     write('episode/Ben.wav', wav(ben));
     const [{ talkOver }] = parseJsonLines(detect('--tracks episode -f json').stdout);
     expect(talkOver.map(({ speaker, over }) => `${speaker} on ${over}`).sort()).toEqual(['Ada on Ben', 'Ben on Ada']);
-    write('markers/Ada+Ben.rttm', 'an earlier run');
-    expect(detect('--tracks episode/Ada.wav episode/Ben.wav -f rttm -o markers').status).toBe(0);
+    expect(detect('--tracks episode/Ada.wav episode/Ben.wav -f rttm -o markers/').status).toBe(0);
     expect(read('markers/Ada+Ben.rttm')).toMatch(/^SPEAKER /);
   });
 
@@ -95,9 +94,10 @@ describe('a corpus', () => {
   });
 
   test('gets a verdict a file', () => {
-    write('lists/files.txt', `\ufeff# recordings\r\n"corpus/b.WAV"\r\n\r\n../corpus/c/x.wav \r\n`);
+    write('alone.wav', wav(conversation.subarray(0, 3 * RATE)));
+    write('lists/files.txt', `\ufeff# recordings\r\n"corpus/b.WAV"\r\n\r\n../alone.wav \r\n`);
     const { stdout, status } = detect('--list lists/files.txt --max-overlap 5%');
-    expect(stdout).toMatch(/^fail {2}corpus\/b.WAV: .*\npass {2}corpus\/c\/x.wav: .*\nIn all: .*1 pass and 1 fail\n$/);
+    expect(stdout).toMatch(/^fail {2}corpus\/b.WAV: .*\npass {2}alone.wav: .*\nIn all: .*1 pass and 1 fail\n$/);
     expect(status).toBe(0);
   });
 

@@ -6,7 +6,7 @@ import type { OverlapResult, Span } from '../../timeline/types.ts';
 import { type CutOptions, usableSpans } from '../../timeline/usable.ts';
 import { refuseToOverwrite } from '../atomic.ts';
 import { mapOnCores } from '../cores.ts';
-import { type CorpusOptions, detectMany } from '../detect-many.ts';
+import { type CorpusOptions, detectSources } from '../detect-many.ts';
 import { statsOf } from '../find/inputs.ts';
 import type { DetectionSettings } from '../task.ts';
 import type { Destination } from './destination.ts';
@@ -46,7 +46,11 @@ export async function* cutMany(
       const advance = (halves: number) => options.onProgress?.((first + (halves * batch.length) / 2) / paths.length);
 
       const planned: PlannedRecording[] = [];
-      for await (const result of detectMany(batch, settings, { jobs, onProgress: advance })) {
+      for await (const result of detectSources(
+        batch.map((path) => ({ path })),
+        settings,
+        { jobs, onProgress: advance },
+      )) {
         if ('error' in result) {
           yield new InputError(result.file, result.error);
           continue;

@@ -1,86 +1,118 @@
-import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { dirname, extname, join, relative, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { AtomicFile, writeAtomically } from '../../batch/atomic.ts';
 import type { RecordingOutcome } from '../../batch/detect-many.ts';
-import { isFolder } from '../../batch/find/inputs.ts';
-import { InputError, UsageError } from '../../errors.ts';
+import { isFolder, placeOf, realPathOf, statsOf } from '../../batch/find/inputs.ts';
+import { filesOf, type Source, sideFilesOf } from '../../batch/find/recordings.ts';
+import type { OutputFile } from '../../batch/publish/output-file.ts';
+import { failureOf, InputError, UsageError } from '../../errors.ts';
 import type { FormatOptions, OutputFormat } from '../../labels/format.ts';
-import { FORMATS, findFormat } from '../../labels/registry.ts';
+import { FORMATS, formatOfFile } from '../../labels/registry.ts';
 import { corpusTotals } from '../../labels/text.ts';
-import { withFile } from '../../system-errors.ts';
 import { Totals } from '../../timeline/statistics.ts';
+import type { OverlapSegment } from '../../timeline/types.ts';
 import { reportFailure } from '../failure.ts';
 import { print } from '../progress.ts';
 import { shardSuffix } from '../shard.ts';
-import type { DetectRequest } from './flags.ts';
-import type { Recording } from './recordings.ts';
+import { type DetectRequest, STANDARD_INPUT } from './flags.ts';
 
-/** A file that holds the recording, or its first track. */
-const audioOf = ({ path, tracks }: Recording): string => tracks?.[0].path ?? path;
+export interface Recording extends Source {
+  /** Its name in label files. */
+  readonly id: string;
+  /** Its place in an output folder, without an extension. */
+  readonly outputName: string;
+}
 
-/** Where results go: standard output, one file, or a folder with a file a recording. */
+/** Where results go: standard output, one file, or a folder with a file for each recording. */
 export class Output {
-  /** Every file that may be written. */
-  readonly paths: readonly string[];
+  readonly #recordings: readonly Recording[];
   readonly #request: DetectRequest;
   readonly #format: OutputFormat;
   readonly #folder: string | undefined;
   readonly #totals: Totals;
-  #file: AtomicFile | undefined;
+  #file: OutputFile | undefined;
   #header: string;
 
   constructor(recordings: readonly Recording[], request: DetectRequest) {
     const { out, format, shard } = request;
+    this.#recordings = recordings;
     this.#request = request;
     this.#totals = new Totals(request.channelNames);
     this.#format = FORMATS[format];
     this.#header = this.#format.header ?? '';
     const needsFolder = !this.#format.shareable && (recordings.length > 1 || shard !== undefined);
-    const mayBeFolder = out && !existsSync(out) && !findFormat(extname(out));
+    const mayBeFolder = out && !existsSync(out) && !formatOfFile(out);
     const wantsFolder = out && (out.endsWith('/') || out.endsWith(sep) || isFolder(out));
     this.#folder = wantsFolder || (needsFolder && mayBeFolder) ? out : undefined;
     if (needsFolder && !this.#folder) throw new UsageError(`${format} holds one recording a file; give --out a folder`);
-    this.paths = this.#folder ? recordings.map((recording) => this.#pathOf(recording)) : out ? [out] : [];
   }
 
   /** Where finished work is noted. There is no such place beside standard output or a device. */
   get journalPath(): string | undefined {
     const { out, shard } = this.#request;
     if (this.#folder) return join(this.#folder, `.overtalk${shardSuffix(shard)}.journal`);
-    const isDevice = out && withFile(out, () => statSync(out, { throwIfNoEntry: false })?.isFile() === false);
-    return out && !isDevice ? `${out}.journal` : undefined;
+    return out && statsOf(out)?.isFile() !== false ? `${out}.journal` : undefined;
   }
 
-  /** Fails early on a file that cannot be written. */
-  open(options?: { resumable: boolean }): void {
-    const { out } = this.#request;
-    if (out && !this.#folder) this.#file = new AtomicFile(out, options);
+  /** Fails early on an output that cannot or may not be written. */
+  async open(inputs: readonly string[]): Promise<void> {
+    const flags = this.#request;
+    if (this.#folder) {
+      const { refuseToOverwrite } = await import('../../batch/publish/guard.ts');
+      const paths = this.#recordings.map((recording) => this.#pathOf(recording));
+      refuseToOverwrite(paths, [...inputs, flags.list, ...sideFilesOf(flags)]);
+    } else if (flags.out) {
+      const { openOutput } = await import('../output.ts');
+      // Only one file is quick enough to be heard on the chance that its result is there already.
+      const mayBeEqual = this.#recordings.length === 1 && this.#recordings[0].path !== STANDARD_INPUT;
+      this.#file = openOutput(flags.out, {
+        command: 'detect',
+        flags,
+        inputs,
+        knowsFormat: flags.knowsFormat,
+        mayBeEqual,
+      });
+    }
   }
 
-  async write(recording: Recording, outcome: RecordingOutcome): Promise<void> {
-    const failed = 'error' in outcome;
-    const text = failed
-      ? this.#format.writeFailure?.(outcome)
-      : this.#format.write(outcome, this.#optionsFor(recording));
+  /** A live run has written the segments already, so only the format's closing lines are left. */
+  async write(outcome: RecordingOutcome, recording?: Recording): Promise<void> {
+    if ('error' in outcome) {
+      this.#totals.add(outcome);
+      if (!this.#folder) await this.#append(this.#format.writeFailure?.(outcome));
+      return;
+    }
+    let text: string | undefined;
+    try {
+      text = this.#format[this.#request.live ? 'writeEnd' : 'write']?.(outcome, this.#optionsFor(recording));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      reportFailure(error);
+      return this.write(failureOf(outcome.file, error));
+    }
     this.#totals.add(outcome);
-    if (!this.#folder) await this.append(text ?? '');
-    else if (!failed) this.#writeOwnFile(recording, this.#header + text);
+    await (this.#folder && recording ? this.#writeOwnFile(recording, this.#header + text) : this.#append(text));
   }
 
-  /** The user did not choose this name, and beside the recording it is where reference labels and transcripts lie. */
-  #writeOwnFile(recording: Recording, text: string): void {
+  writeSegment(segment: OverlapSegment, { path, id }: Recording): Promise<void> {
+    return this.#append(this.#format.writeSegment?.(segment, { file: path, id }));
+  }
+
+  /** The file belongs to its recording, so that a namesake from another folder cannot replace it in a later run. */
+  async #writeOwnFile(recording: Recording, text: string): Promise<void> {
+    const { writeAtomically } = await import('../../batch/publish/output-file.ts');
     const path = this.#pathOf(recording);
-    const isTaken = existsSync(path) && realpathSync(dirname(path)) === realpathSync(dirname(audioOf(recording)));
-    if (isTaken && withFile(path, () => readFileSync(path, 'utf8')) !== text) {
-      reportFailure(
-        new InputError(path, 'this file lies beside its recording, so it is kept; remove it or choose another --out'),
-      );
-    } else writeAtomically(path, text);
+    const source = relative(realPathOf(dirname(path)), placeOf(recording.path));
+    try {
+      writeAtomically(path, text, { author: `detect ${source}`, force: this.#request.force, mayBeEqual: true });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      reportFailure(error);
+    }
   }
 
   /** Adds text to the one file or to standard output. */
-  async append(text: string): Promise<void> {
+  async #append(text = ''): Promise<void> {
     const whole = this.#header + text;
     this.#header = '';
     if (this.#file) this.#file.write(whole);
@@ -90,7 +122,7 @@ export class Output {
   async finish(): Promise<void> {
     const { recordings, failures } = this.#totals;
     if (this.#folder) return;
-    await this.append(this.#request.format === 'text' && recordings + failures > 1 ? corpusTotals(this.#totals) : '');
+    await this.#append(this.#request.format === 'text' && recordings + failures > 1 ? corpusTotals(this.#totals) : '');
     // A run in which everything failed leaves earlier results alone.
     if (recordings > 0 || failures === 0) this.#file?.commit();
     else this.#file?.discard();
@@ -100,12 +132,13 @@ export class Output {
     return this.#folder ? join(this.#folder, outputName + this.#format.extension) : (this.#request.out ?? '');
   }
 
-  #optionsFor(recording: Recording): FormatOptions {
-    const { regions, format } = this.#request;
-    if (format !== 'elan') return { regions, id: recording.id };
-    const source = audioOf(recording);
+  #optionsFor(recording: Recording | undefined): FormatOptions {
+    const { format, regions, frameRate, startTimecode, channelNames } = this.#request;
+    const options = { regions, frameRate, startTimecode, channelNames, id: recording?.id };
+    if (!recording || (format !== 'elan' && format !== 'premiere')) return options;
+    const [source] = filesOf(recording);
     const steps = relative(dirname(this.#pathOf(recording)), source).split(sep);
     const media = { absolute: pathToFileURL(source).href, relative: `./${steps.map(encodeURIComponent).join('/')}` };
-    return { regions, id: recording.id, media };
+    return { ...options, media };
   }
 }

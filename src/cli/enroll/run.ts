@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { AtomicFile } from '../../batch/atomic.ts';
+import { OutputFile } from '../../batch/publish/output-file.ts';
 import { printable } from '../../labels/names.ts';
-import { formatClock, formatCount } from '../../labels/numbers.ts';
-import { formatTable } from '../../labels/table.ts';
+import { formatClock, formatCount, formatTable } from '../../labels/numbers.ts';
 import { encodeBases } from '../../paper/cnmf/bases-file.ts';
 import { CNMF_METHODS, type Enrolment, type EnrolmentSettings, SPEAKERS_NEEDED } from '../../paper/cnmf/enrolment.ts';
 import { enrollFolders } from '../../paper/enrolment/folders.ts';
@@ -18,9 +17,9 @@ export interface EnrollFlags extends Partial<EnrolmentSettings> {
 
 export async function runEnroll(folder: string, { out, jobs, ...asked }: EnrollFlags): Promise<void> {
   const speakers = readSpeakers(folder);
+  // Locked before it is read, so that no other run adds a speaker in between. Any other kind of file fails to be read.
+  const file = new OutputFile(out);
   const before = await startEnrolment(existsSync(out) ? out : undefined, asked);
-  // Opened first, so that a place that cannot be written is known before the work.
-  const file = new AtomicFile(out);
   const bar = new ProgressBar('Learning');
   try {
     const onProgress = (fraction: number) => bar.update(fraction);

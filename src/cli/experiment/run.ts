@@ -1,6 +1,7 @@
 import { extname, join } from 'node:path';
-import { AtomicFile, refuseToOverwrite } from '../../batch/atomic.ts';
+import { isFolder } from '../../batch/find/inputs.ts';
 import type { SpeakerFolder } from '../../batch/find/speakers.ts';
+import { OutputFile } from '../../batch/publish/output-file.ts';
 import { InputError } from '../../errors.ts';
 import { isCnmfMethod, SPEAKERS_NEEDED } from '../../paper/cnmf/enrolment.ts';
 import { type Contender, DEFAULT_DESIGN, type Design } from '../../paper/experiment/design.ts';
@@ -9,6 +10,7 @@ import type { ExperimentResult } from '../../paper/experiment/results.ts';
 import { runExperiment } from '../../paper/experiment/run.ts';
 import { experimentText } from '../../paper/experiment/text.ts';
 import { warn } from '../failure.ts';
+import { checkOutputName, openOutput } from '../output.ts';
 import { ProgressBar, print } from '../progress.ts';
 import { readSpeakers, reportFailedRecording } from '../speakers.ts';
 
@@ -29,10 +31,11 @@ export interface ExperimentFlags extends Omit<Design, 'methods' | 'seconds'> {
   out?: string;
   model?: string;
   jobs?: number;
+  force?: boolean;
 }
 
 export async function runExperimentCommand(folder: string, flags: ExperimentFlags): Promise<void> {
-  const { format, out, model, jobs, methods: asked, ...choices } = flags;
+  const { format, out, model, jobs, force, methods: asked, ...choices } = flags;
   const speakers = readSpeakers(folder);
   if (speakers.length < 2) throw new InputError(folder, 'the experiment needs at least 2 speakers, and there is 1');
   const methods = (asked ?? DEFAULT_DESIGN.methods).filter((method) => {
@@ -43,12 +46,10 @@ export async function runExperimentCommand(folder: string, flags: ExperimentFlag
   });
 
   const outputs = out === undefined ? [] : planOutputs(out, format);
-  refuseToOverwrite(
-    outputs.map(([path]) => path),
-    [...speakers.flatMap(({ recordings }) => recordings), model ?? ''],
-  );
+  const inputs = speakers.flatMap(({ recordings }) => recordings);
+  const request = { command: 'experiment', flags: { model, force }, inputs, knowsFormat: true };
   // Opened first, so that a place that cannot be written is known before the work.
-  const files = outputs.map(([path, kind]) => ({ file: new AtomicFile(path), render: RENDERERS[kind] }));
+  const files = outputs.map(([path, kind]) => ({ file: openOutput(path, request), render: RENDERERS[kind] }));
   const bar = new ProgressBar('Comparing');
   try {
     const options = {
@@ -59,7 +60,7 @@ export async function runExperimentCommand(folder: string, flags: ExperimentFlag
     };
     const result = await runExperiment(speakers, { ...DEFAULT_DESIGN, ...choices, methods }, options);
     for (const { file, render } of files) file.write(render(result));
-    for (const { file } of files) file.commit();
+    OutputFile.commitAll(files.map(({ file }) => file));
     await print(RENDERERS[format ?? 'text'](result));
   } finally {
     bar.clear();
@@ -78,6 +79,7 @@ function obstacleTo(method: Contender, speakers: readonly SpeakerFolder[]): stri
 function planOutputs(out: string, format: Format | undefined): [path: string, kind: keyof typeof RENDERERS][] {
   const extension = extname(out);
   const byName = FORMAT_OF_EXTENSION[extension.toLowerCase()];
+  if (!byName && !isFolder(out)) checkOutputName(out, 'experiment', false);
   const beside = (name: string) => (byName ? `${out.slice(0, -extension.length)}-${name}` : join(out, name));
   const results: [string, Format][] = byName
     ? [[out, format ?? byName]]
