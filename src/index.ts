@@ -48,6 +48,7 @@ export { type MixInput, type MixOptions, type Mixture, mixRecordings } from './p
 export { GammatoneFilterbank, gammatoneBandwidth, logSpaced } from './paper/pyknogram/gammatone.ts';
 export { Pyknogram } from './paper/pyknogram/pyknogram.ts';
 export { type SeparatedEnergy, separateEnergy, teagerEnergy } from './paper/pyknogram/teager.ts';
+export type { VoiceSamples } from './speakers/voices.ts';
 export type { Analysis } from './timeline/analysis.ts';
 export type { LiveUpdate } from './timeline/follower.ts';
 export type { Frames } from './timeline/frames.ts';
@@ -62,4 +63,4 @@ export type {
   TrackUse,
   Turn,
 } from './timeline/types.ts';
-export { type CutOptions, usableSpans } from './timeline/usable.ts';
+export { type CutOptions, type UsableSpan, usableSpans } from './timeline/usable.ts';

@@ -2,12 +2,11 @@ import { openAudio } from '../audio/open.ts';
 import { frameCountOf, readSpans } from '../audio/span-reader.ts';
 import type { AudioInput } from '../audio/types.ts';
 import { UsageError } from '../errors.ts';
-import type { Span } from '../timeline/types.ts';
-import { type CutOptions, usableSpans } from '../timeline/usable.ts';
+import { type CutOptions, type UsableSpan, usableSpans } from '../timeline/usable.ts';
 import { type DetectOptions, detectOverlap } from './analyze.ts';
 
 /** A stretch of a recording, at its own rate and with all its channels. */
-export interface Clip extends Span {
+export interface Clip extends UsableSpan {
   readonly sampleRate: number;
   readonly samples: Float32Array[];
 }

@@ -1,12 +1,13 @@
 import { checkLayout, checkSamples } from '../audio/limits.ts';
 import { AudioFault } from '../audio/track.ts';
-import { type ChannelOptions, createScorer } from '../channels/choose.ts';
+import type { ChannelOptions } from '../channels/choose.ts';
 import { InputError, UsageError } from '../errors.ts';
-import { type LiveUpdate, SegmentFollower } from '../timeline/follower.ts';
-import { type SegmentOptions, segmentRules } from '../timeline/segments.ts';
-import { roundTime } from '../timeline/spans.ts';
+import type { LiveUpdate } from '../timeline/follower.ts';
+import type { SegmentOptions } from '../timeline/segments.ts';
+import { Listener } from './listener.ts';
 import { loadMethod, type MethodOptions } from './methods.ts';
 
+/** What `createOverlapDetector` takes. */
 export interface LiveOptions extends MethodOptions, ChannelOptions, SegmentOptions {
   /** In Hz. */
   sampleRate: number;
@@ -27,33 +28,33 @@ export interface OverlapDetector {
   flush(): LiveUpdate;
 }
 
+/** Starts following live audio. Of the ways to name speakers, channels and `voices` work here. */
 export async function createOverlapDetector(options: LiveOptions): Promise<OverlapDetector> {
   const { sampleRate, channelCount = 1 } = options;
   checked(() => checkLayout({ sampleRate, channelCount }));
-  const scorer = await createScorer(await loadMethod(options), { sampleRate, channelCount }, options);
-  const { step } = scorer.layout;
-  const rules = segmentRules(scorer.layout, options);
-  const follower = new SegmentFollower(scorer.layout, rules);
-  let position = 0;
+  const listener = await Listener.create(
+    await loadMethod(options),
+    { sampleRate, channelCount },
+    { ...options, keeps: false, follows: true },
+  );
   let ended = false;
   const checkOpen = () => {
     if (ended) throw new UsageError('this detector has been flushed; create another for a new stream');
   };
   return {
-    step,
-    threshold: rules.threshold,
-    delay: roundTime(scorer.lookAhead + rules.minGap + step),
+    step: listener.scorer.layout.step,
+    threshold: listener.rules.threshold,
+    delay: listener.delay,
     push(samples) {
       checkOpen();
       const channels = toChannels(samples, channelCount);
-      checked(() => checkSamples(channels, position, sampleRate));
-      position += channels[0].length;
-      return follower.push(scorer.push(channels));
+      checked(() => checkSamples(channels, listener.position, sampleRate));
+      return listener.push(channels) as LiveUpdate;
     },
     flush() {
       checkOpen();
       ended = true;
-      return follower.flush(scorer.flush(), position / sampleRate);
+      return listener.flush() as LiveUpdate;
     },
   };
 }

@@ -1,8 +1,9 @@
 import { readStoredFile } from '#platform';
-import type { AudioInput } from '../audio/types.ts';
 import { UsageError } from '../errors.ts';
 import { isCnmfMethod } from '../paper/cnmf/enrolment.ts';
 import type { Feature } from '../paper/windowed/detector.ts';
+import type { SpeakerFinder } from '../speakers/finder.ts';
+import type { VoiceSamples } from '../speakers/voices.ts';
 import type { StoredInput } from '../stored-file.ts';
 import type { Method } from '../timeline/detector.ts';
 import { type LoadedMethod, traitsOf } from '../timeline/detector.ts';
@@ -35,10 +36,17 @@ export interface MethodOptions {
   /** Finds who speaks when: how many people there are, as a count, a range such as `'2-4'`, or `'auto'`. */
   speakers?: number | string;
   /** Names people from samples of their voices: recordings by name or, in Node, a folder with a file or a sub-folder per person. */
-  voices?: string | Readonly<Record<string, AudioInput | readonly AudioInput[]>>;
+  voices?: VoiceSamples;
 }
 
-export async function loadMethod({ method = DEFAULT_METHOD, model, bases }: MethodOptions): Promise<LoadedMethod> {
+export interface DetectionMethod extends LoadedMethod {
+  /** With `speakers` or `voices`. */
+  readonly speakers?: SpeakerFinder;
+}
+
+export async function loadMethod(options: MethodOptions): Promise<DetectionMethod> {
+  const { method = DEFAULT_METHOD, model, bases, speakers, voices } = options;
+  const findsSpeakers = speakers !== undefined || voices !== undefined;
   if (!Object.hasOwn(METHODS, method)) {
     throw new UsageError(`unknown method "${method}"; choose from ${Object.keys(METHODS).join(', ')}`);
   }
@@ -46,14 +54,25 @@ export async function loadMethod({ method = DEFAULT_METHOD, model, bases }: Meth
   if (bases !== undefined && !isCnmfMethod(method)) {
     throw new UsageError(`${method} takes no bases; they are for cnmf-ratio and cnmf-variance`);
   }
+  if (findsSpeakers && method !== 'neural')
+    throw new UsageError(`${method} cannot find speakers; use the default method`);
   const isModelName = typeof model === 'string' && /^[\w-]+$/.test(model);
   const prepare = await METHODS[method]();
+  const weights = model === undefined || isModelName ? model : await readStoredFile(model);
   const createDetector = await prepare({
-    model: model === undefined || isModelName ? model : await readStoredFile(model),
+    model: weights,
     bases: bases === undefined ? undefined : await readStoredFile(bases),
   });
   // The detector that tells the traits is not wasted: it serves the first recording.
   const spare = [createDetector()];
   const create = () => spare.pop() ?? createDetector();
-  return { name: method, traits: traitsOf(spare[0]), createDetector: create, createMixDetector: create };
+  return {
+    name: method,
+    traits: traitsOf(spare[0]),
+    createDetector: create,
+    createMixDetector: create,
+    speakers: findsSpeakers
+      ? await (await import('../speakers/finder.ts')).SpeakerFinder.load(weights, speakers, voices)
+      : undefined,
+  };
 }

@@ -3,10 +3,11 @@
 import type { Scorer } from '../channels/scorer.ts';
 import { openRecording } from '../channels/tracks.ts';
 import type { Analysis } from '../timeline/analysis.ts';
-import type { LoadedMethod } from '../timeline/detector.ts';
-import { framesIn, joinFrames, sliceFrames } from '../timeline/frames.ts';
-import type { Span } from '../timeline/types.ts';
-import { type AnalysisOptions, analyzeStream } from './analyze.ts';
+import { type AnalysisOptions, conclude, hear } from './analyze.ts';
+import { cropToPiece, type Hearing, joinHearings, type Piece } from './hearing.ts';
+import type { DetectionMethod } from './methods.ts';
+
+export type { Piece };
 
 /**
  * The shortest piece, in seconds and in multiples of the audio that is read twice. Below these, splitting costs more
@@ -18,13 +19,10 @@ const MAX_PIECE_SECONDS = 3600;
 
 type Timing = Pick<Scorer, 'memory' | 'lookAhead'>;
 
-/** In whole seconds. The last piece has no end, because a stated duration may be wrong. */
-export interface Piece {
-  readonly kept: Span;
-  readonly heard: Span;
-}
-
-/** Equal pieces for `threads` to share, or none where the recording is best left whole. */
+/**
+ * Equal pieces for `threads` to share, in whole seconds, or none where the recording is best left whole. The last has
+ * no end, because a stated duration may be wrong.
+ */
 export function planPieces(
   { duration, isLossy }: { duration: number; isLossy: boolean },
   threads: number,
@@ -44,35 +42,17 @@ export const pieceBetween = (start: number, end: number, { memory = Infinity, lo
   heard: { start: Math.max(0, start - Math.ceil(memory)), end: end + Math.ceil(lookAhead) + 1 },
 });
 
-/** Keeps the piece's own frames, less activity that is all 0. The duration becomes the time in the recording that reading reached. */
-export function cropToPiece(analysis: Analysis, { kept, heard }: Piece): Analysis {
-  const [from, to] = [kept.start, kept.end].map((time) => framesIn(time - heard.start, analysis.step));
-  const duration = analysis.duration > 0 ? heard.start + analysis.duration : 0;
-  const { activity, ...scores } = analysis.frames;
-  const isActive = activity?.some((track) => track.some((score) => score > 0));
-  return { ...analysis, duration, frames: sliceFrames(isActive ? analysis.frames : scores, from, to) };
-}
-
-export const joinPieces = async (
-  _method: LoadedMethod,
-  pieces: readonly Analysis[],
-  _options: AnalysisOptions,
-): Promise<Analysis> => ({
-  ...pieces[0],
-  duration: Math.max(...pieces.map(({ duration }) => duration)),
-  truncated: pieces.some(({ truncated }) => truncated),
-  warning: pieces.find(({ warning }) => warning)?.warning,
-  frames: joinFrames(pieces.map(({ frames }) => frames)),
-});
-
 export async function analyzePiece(
-  method: LoadedMethod,
+  method: DetectionMethod,
   path: string,
   piece: Piece,
   options: AnalysisOptions,
-): Promise<Analysis> {
-  return cropToPiece(
-    await analyzeStream(await openRecording(path, { ...options, ...piece.heard }), method, options),
-    piece,
-  );
+): Promise<Hearing> {
+  return cropToPiece(await hear(await openRecording(path, { ...options, ...piece.heard }), method, options), piece);
 }
+
+export const joinPieces = async (
+  method: DetectionMethod,
+  pieces: readonly Analysis[],
+  _options: AnalysisOptions,
+): Promise<Analysis> => conclude(method, joinHearings(pieces as Hearing[]));

@@ -1,26 +1,34 @@
 import { decodeBase64 } from '#base64';
 import { UsageError } from '../errors.ts';
-import type { Detector, Method } from '../timeline/detector.ts';
+import type { DetectorOptions, Method } from '../timeline/detector.ts';
 import { BUNDLED_MODELS } from './generated/models.ts';
 import { readStoredModel } from './model.ts';
-import { neuralDetectors } from './overlap-detector.ts';
+import { type NeuralDetectors, neuralDetectors } from './overlap-detector.ts';
 
-const loaded = new Map<string, () => Detector>();
+const loaded = new Map<string, NeuralDetectors>();
 
-export const neural: Method = async ({ model = 'default' }) => {
-  if (typeof model !== 'string') return neuralDetectors(readStoredModel(model, 'overlap'));
-  const detectors = loaded.get(model) ?? (await loadBundled(model));
-  loaded.set(model, detectors);
-  return detectors;
-};
+export const neural: Method = ({ model }) => loadNetworks(model, { withSpeakers: false });
 
-async function loadBundled(name: string): Promise<() => Detector> {
-  const load = BUNDLED_MODELS.get(name);
-  if (!load) {
-    throw new UsageError(
-      `unknown model "${name}"; choose from ${[...BUNDLED_MODELS.keys()].join(', ')}, or give a path such as ./${name}`,
+/** With speakers, the detectors also run the speaker network, on the same features. */
+export async function loadNetworks(
+  model: DetectorOptions['model'] = 'default',
+  { withSpeakers }: { withSpeakers: boolean },
+): Promise<NeuralDetectors> {
+  const load = async () =>
+    neuralDetectors(
+      readStoredModel(typeof model === 'string' ? await bundled(model) : model, 'overlap'),
+      withSpeakers ? readStoredModel(await bundled('speakers'), 'speakers') : undefined,
     );
-  }
-  const { base64 } = await load();
-  return neuralDetectors(readStoredModel({ name, bytes: decodeBase64(base64) }, 'overlap'));
+  if (typeof model !== 'string') return load();
+  const key = `${model} ${withSpeakers}`;
+  const detectors = loaded.get(key) ?? (await load());
+  loaded.set(key, detectors);
+  return detectors;
+}
+
+async function bundled(name: string) {
+  const load = BUNDLED_MODELS.get(name);
+  if (!load)
+    throw new UsageError(`unknown model "${name}"; choose from default, fast, or give a path such as ./${name}`);
+  return { name, bytes: decodeBase64((await load()).base64) };
 }

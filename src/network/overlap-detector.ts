@@ -1,6 +1,7 @@
 import { Workspace } from '../kernels/workspace.ts';
 import type { Detector } from '../timeline/detector.ts';
 import type { Frames } from '../timeline/frames.ts';
+import { Embedder, type EmbeddingConsumer } from './embeddings.ts';
 import { FEATURE_LOOK_AHEAD, FEATURE_MEMORY, FeatureStream, HOP, SAMPLE_RATE } from './features.ts';
 import type { StoredModel } from './model.ts';
 import { Network } from './network.ts';
@@ -14,22 +15,28 @@ const MAX_IDLE_ENGINES = 8;
 class Engine {
   readonly #features: FeatureStream;
   readonly #network: Network;
+  readonly embedder: Embedder | undefined;
   #scores: Scores;
   readonly #model: StoredModel<'overlap'>;
 
-  constructor(model: StoredModel<'overlap'>) {
+  constructor(model: StoredModel<'overlap'>, speakerModel?: StoredModel<'speakers'>) {
     const workspace = new Workspace();
     this.#model = model;
     this.#scores = new Scores(model);
-    const score = (frames: number, count: number) => this.#scores.addLogits(this.#network.add(frames, count));
+    const score = (frames: number, count: number) => {
+      this.#scores.addLogits(this.#network.add(frames, count));
+      this.embedder?.add(frames, count);
+    };
     this.#features = new FeatureStream(workspace, score, dominantOffset);
     this.#network = new Network(workspace, model.layers, this.#features.batchFrames);
+    this.embedder = speakerModel && new Embedder(workspace, speakerModel, this.#features.batchFrames);
   }
 
   push(samples: Float32Array): Frames {
     this.#scores.addSamples(samples);
     this.#features.push(samples);
     this.#scores.addLogits(this.#network.drain());
+    this.embedder?.drain();
     return this.#scores.take();
   }
 
@@ -37,6 +44,7 @@ class Engine {
   flush(): Frames {
     this.#features.flush();
     this.#scores.addLogits(this.#network.flush());
+    this.embedder?.flush();
     const frames = this.#scores.flush();
     this.#scores = new Scores(this.#model);
     return frames;
@@ -53,8 +61,13 @@ function dominantOffset(edge: Float32Array): number {
   return 2 * sum * sum > energy * edge.length ? sum / edge.length : 0;
 }
 
+export type NeuralDetectors = (onEmbedding?: EmbeddingConsumer) => Detector;
+
 /** Makes detectors that run this model. Each holds an engine from its first `push` until its `flush`. */
-export function neuralDetectors(model: StoredModel<'overlap'>): () => Detector {
+export function neuralDetectors(
+  model: StoredModel<'overlap'>,
+  speakerModel?: StoredModel<'speakers'>,
+): NeuralDetectors {
   const idle: Engine[] = [];
   const { threshold, presets } = model;
   const traits = {
@@ -65,9 +78,13 @@ export function neuralDetectors(model: StoredModel<'overlap'>): () => Detector {
     recognisesSpeech: true,
     ...timing(model),
   };
-  return () => {
+  return (onEmbedding) => {
     let engine: Engine | undefined;
-    const borrow = () => (engine ??= idle.pop() ?? new Engine(model));
+    const borrow = () => {
+      engine ??= idle.pop() ?? new Engine(model, speakerModel);
+      if (engine.embedder) engine.embedder.consume = onEmbedding;
+      return engine;
+    };
     return {
       ...traits,
       push: (samples) => borrow().push(samples),

@@ -46,6 +46,8 @@ export interface TrackUse {
   readonly reason?: string;
   /** Seconds that were added to its times to align it with the others. */
   readonly offset?: number;
+  /** Seconds by which `offset` grows in each second of the track, where its clock runs at another speed. */
+  readonly drift?: number;
 }
 
 /** What was found in one recording. Times are rounded to the millisecond. */

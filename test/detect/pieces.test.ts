@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { openAudio } from '../../src/audio/open.ts';
 import { createScorer } from '../../src/channels/choose.ts';
-import { analyzeStream } from '../../src/detect/analyze.ts';
+import { hear } from '../../src/detect/analyze.ts';
+import { cropToPiece, joinHearings } from '../../src/detect/hearing.ts';
 import { loadMethod } from '../../src/detect/methods.ts';
-import { cropToPiece, joinPieces, pieceBetween, planPieces } from '../../src/detect/pieces.ts';
+import { pieceBetween, planPieces } from '../../src/detect/pieces.ts';
 import { concatenate } from '../../src/dsp/arrays.ts';
 import { callOf, conversation, twoVoices } from '../support/calls.ts';
 
@@ -16,16 +17,20 @@ test.each([
   ['mono', 22050, [concatenate([conversation, conversation, conversation])], 41],
   ['stereo that changes between a call and a mix', 14700, joined(call, mix, mix, call, call, mix), 131],
 ])('pieces of %s give exactly the frames of one pass', async (_, sampleRate, samples, cut) => {
-  const method = await loadMethod({});
+  const method = await loadMethod({ speakers: 'auto' });
   const scorer = await createScorer(method, { sampleRate, channelCount: samples.length }, {});
-  const analyze = async (range) => analyzeStream(await openAudio({ sampleRate, samples }, range), method, {});
+  const analyze = async (range) => hear(await openAudio({ sampleRate, samples }, range), method, {});
   const pieces = [pieceBetween(0, cut, scorer), pieceBetween(cut, Infinity, scorer)];
   expect(pieces[1].heard.start).toBeGreaterThan(0);
 
   const parts = await Promise.all(pieces.map(async (piece) => cropToPiece(await analyze(piece.heard), piece)));
   const whole = await analyze();
-  expect(joinPieces(parts).frames).toEqual(whole.frames);
-  expect(joinPieces(parts).duration).toBeCloseTo(whole.duration, 9);
+  expect(joinHearings(parts).frames).toEqual(whole.frames);
+  expect(whole.embeddings.length).toBe(64 * Math.ceil(whole.duration * 5));
+  expect(Buffer.from(joinHearings(parts).embeddings.buffer).equals(Buffer.from(whole.embeddings.slice().buffer))).toBe(
+    true,
+  );
+  expect(joinHearings(parts).duration).toBeCloseTo(whole.duration, 9);
 });
 
 test('short recordings, and methods that never forget, are left whole', () => {

@@ -1,0 +1,79 @@
+// A first guess at the voices, with more clusters than there are people.
+import { concatenate } from '../dsp/arrays.ts';
+import { BLOCK_SECONDS } from '../network/embeddings.ts';
+import { type Blocks, type Cluster, clusterOf, merged } from './blocks.ts';
+import { P } from './p.ts';
+import { dotAll, unit } from './vectors.ts';
+
+/** Clusters that are compared with each other at once. Batches of these keep the time linear in the audio. */
+const BATCH = 480;
+
+/** At most `count` clusters, of at most `BATCH / 2`. */
+export function seedClusters(blocks: Blocks, count: number): Cluster[] {
+  let clusters = windowsOf(blocks).map(
+    (members) => ({ sum: unit(clusterOf(blocks, members).sum), seconds: 1 }) as Cluster,
+  );
+  const wanted = Math.min(count, Math.max(P.minSeeds, Math.ceil(clusters.length / P.perSeed)));
+  while (clusters.length > BATCH) {
+    const [all, batches] = [clusters, Math.ceil(clusters.length / BATCH)];
+    const edge = (batch: number) => Math.round((batch * all.length) / batches);
+    clusters = Array.from({ length: batches }, (_, batch) =>
+      agglomerate(all.slice(edge(batch), edge(batch + 1)), count),
+    ).flat();
+  }
+  return agglomerate(clusters, wanted);
+}
+
+/** Runs of blocks with one voice, cut into equal windows of about `WINDOW_SECONDS`. */
+function windowsOf({ alone }: Blocks): number[][] {
+  const windows: number[][] = [];
+  for (let from = 0, to = 1; to <= alone.length; to++) {
+    if ((alone[to] - alone[to - 1]) * BLOCK_SECONDS <= P.gap) continue;
+    const parts = Math.max(1, Math.round(((to - from) * BLOCK_SECONDS) / P.window));
+    const edge = (part: number) => from + Math.round((part * (to - from)) / parts);
+    for (let part = 0; part < parts; part++) windows.push(alone.slice(edge(part), edge(part + 1)));
+    from = to;
+  }
+  const long = windows.filter(({ length }) => length * BLOCK_SECONDS >= P.least);
+  return long.length > 0 ? long : windows;
+}
+
+/** Ward's method on unit vectors: it joins the pair that adds least to the spread, so that strays make no cluster. */
+function agglomerate(start: readonly Cluster[], count: number): Cluster[] {
+  const clusters: (Cluster | undefined)[] = [...start];
+  const { length } = start;
+  const sizes = start.map(({ seconds }) => seconds);
+  const means = start.map(({ sum, seconds }) => sum.map((value) => value / seconds));
+  const products = dotAll(concatenate(means), means);
+  const costs = new Float32Array(length * length);
+  for (let a = 0; a < length; a++) {
+    for (let b = 0; b < length; b++) {
+      const distance = products[a * length + a] + products[b * length + b] - 2 * products[a * length + b];
+      costs[a * length + b] = a === b ? Infinity : (distance * sizes[a] * sizes[b]) / (sizes[a] + sizes[b]);
+    }
+  }
+  const nearestTo = (a: number) => {
+    let nearest = 0;
+    for (let b = 1; b < length; b++) if (costs[a * length + b] < costs[a * length + nearest]) nearest = b;
+    return nearest;
+  };
+  const nearest = start.map((_, a) => nearestTo(a));
+  for (let left = length; left > count; left--) {
+    let a = 0;
+    for (let c = 1; c < length; c++) if (costs[c * length + nearest[c]] < costs[a * length + nearest[a]]) a = c;
+    const b = nearest[a];
+    const joining = costs[a * length + b];
+    for (let c = 0; c < length; c++) {
+      // The update of Lance and Williams.
+      const sum = (sizes[a] + sizes[c]) * costs[a * length + c] + (sizes[b] + sizes[c]) * costs[b * length + c];
+      costs[a * length + c] = costs[c * length + a] = (sum - sizes[c] * joining) / (sizes[a] + sizes[b] + sizes[c]);
+      costs[b * length + c] = costs[c * length + b] = Infinity;
+    }
+    clusters[a] = merged(clusters[a] as Cluster, clusters[b] as Cluster);
+    clusters[b] = undefined;
+    sizes[a] += sizes[b];
+    for (let c = 0; c < length; c++)
+      if (clusters[c] && (nearest[c] === a || nearest[c] === b)) nearest[c] = nearestTo(c);
+  }
+  return clusters.filter((cluster) => cluster !== undefined);
+}
