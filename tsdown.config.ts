@@ -5,6 +5,7 @@ import { defineConfig, type UserConfig } from 'tsdown';
 
 /** The report has an entry of its own, so that it stays out of the bundles of those who only detect. */
 const LIBRARY = { index: 'src/index.ts', report: 'src/report/report.ts' };
+const NODE_LIBRARY = { ...LIBRARY, batch: 'src/batch/index.ts' };
 
 const sharedBy = (outDir: string): UserConfig => ({
   outDir,
@@ -23,11 +24,11 @@ const COMMON_PATH = /src[\\/](batch.detect-many|network.method|labels.registry|b
 export default defineConfig([
   {
     ...sharedBy('dist'),
-    entry: { ...LIBRARY, cli: 'src/cli/main.ts', worker: 'src/worker.ts' },
+    entry: { ...NODE_LIBRARY, cli: 'src/cli/main.ts', worker: 'src/worker.ts' },
     platform: 'node',
     target: 'node20',
     outputOptions: { codeSplitting: { groups: [{ name: 'common', test: COMMON_PATH }] } },
-    dts: { entry: Object.values(LIBRARY) },
+    dts: { entry: Object.values(NODE_LIBRARY) },
   },
   { ...sharedBy('dist/browser'), entry: LIBRARY, platform: 'browser', target: 'es2023', dts: false },
 ]);

@@ -5,6 +5,9 @@ import type { FailedRecording, OverlapResult, TalkOver } from './types.ts';
 export const shareOf = (overlapSeconds: number, speechSeconds: number): number =>
   speechSeconds > 0 ? overlapSeconds / speechSeconds : 0;
 
+/** Whether a name is only a place in one recording, such as "speaker 2". */
+export const isNumbered = (name: string): boolean => /^(speaker|channel|track) \d+$/.test(name);
+
 /** Running sums over a corpus. */
 export class Totals {
   recordings = 0;
@@ -14,11 +17,11 @@ export class Totals {
   overlapSeconds = 0;
   readonly verdicts = { pass: 0, fail: 0 };
   talkOver: TalkOver[] = [];
-  readonly #roles: readonly string[];
+  readonly #poolsTalkOver: boolean;
 
-  /** Talk-over is added up only for `roles`: names, such as agent and caller, that mean the same in every recording. */
-  constructor(roles: readonly string[] = []) {
-    this.#roles = roles;
+  /** Talk-over is added up only where names, such as agent and caller, mean the same in every recording. */
+  constructor(poolsTalkOver = false) {
+    this.#poolsTalkOver = poolsTalkOver;
   }
 
   add(outcome: OverlapResult | FailedRecording): void {
@@ -31,7 +34,8 @@ export class Totals {
     this.speechSeconds += outcome.speechSeconds;
     this.overlapSeconds += outcome.overlapSeconds;
     if (outcome.verdict) this.verdicts[outcome.verdict]++;
-    const entries = outcome.talkOver?.filter(({ speaker }) => this.#roles.includes(speaker)) ?? [];
+    if (!this.#poolsTalkOver) return;
+    const entries = outcome.talkOver?.filter(({ speaker, over }) => !isNumbered(speaker) && !isNumbered(over)) ?? [];
     this.talkOver = poolTalkOver([...this.talkOver, ...entries]);
   }
 }

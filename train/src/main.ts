@@ -1,7 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { Command, Option } from 'commander';
 import { readStoredFile } from '../../src/audio/platform/node.ts';
-import { refuseToOverwrite, writeAtomically } from '../../src/batch/atomic.ts';
+import { refuseToOverwrite } from '../../src/batch/publish/guard.ts';
+import { writeAtomically } from '../../src/batch/publish/output-file.ts';
 import { reportFailure } from '../../src/cli/failure.ts';
 import { parseCount, parseWhole } from '../../src/cli/parsers.ts';
 import { encodeModel } from '../../src/network/model.ts';

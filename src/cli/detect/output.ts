@@ -37,7 +37,9 @@ export class Output {
     const { out, format, shard } = request;
     this.#recordings = recordings;
     this.#request = request;
-    this.#totals = new Totals(request.channelNames);
+    this.#totals = new Totals(
+      !request.diarization && Boolean(request.channelNames ?? request.voices ?? request.tracks),
+    );
     this.#format = FORMATS[format];
     this.#header = this.#format.header ?? '';
     const needsFolder = !this.#format.shareable && (recordings.length > 1 || shard !== undefined);

@@ -1,5 +1,4 @@
-import { formatCount } from '../../labels/numbers.ts';
-import { formatTable } from '../../labels/table.ts';
+import { formatCount, formatTable } from '../../labels/numbers.ts';
 import type { ExperimentResult, Measurement } from './results.ts';
 
 const percent = (rate: number, decimals: number): string => (100 * rate).toFixed(decimals);

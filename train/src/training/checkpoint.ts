@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
-import { writeAtomically } from '../../../src/batch/atomic.ts';
+import { writeAtomically } from '../../../src/batch/publish/output-file.ts';
 import { InputError } from '../../../src/errors.ts';
 import type { Learner } from './learner.ts';
 import type { Recipe } from './recipe.ts';

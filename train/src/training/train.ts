@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { writeAtomically } from '../../../src/batch/atomic.ts';
+import { writeAtomically } from '../../../src/batch/publish/output-file.ts';
 import { formatClock } from '../../../src/labels/numbers.ts';
 import { encodeModel } from '../../../src/network/model.ts';
 import type { Simulator } from '../simulation/simulator.ts';
