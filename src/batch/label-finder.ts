@@ -4,13 +4,20 @@ import { readdirSync } from 'node:fs';
 import { dirname, extname, join, relative, resolve } from 'node:path';
 import { InputError } from '../errors.ts';
 import { groupByKey } from '../groups.ts';
-import { type LabelOptions, readLabels, recordingNameOf } from '../labels/labels.ts';
+import {
+  DIARIZATION_EXTENSIONS,
+  type LabelOptions,
+  readLabels,
+  recordingNameOf,
+  TRANSCRIPT_EXTENSIONS,
+} from '../labels/labels.ts';
 import { hasNoNamesake, loosely, type Match, matchNames } from '../labels/matching.ts';
 import { baseName, stemOf } from '../labels/names.ts';
 import { readUem } from '../labels/uem.ts';
 import { withFile } from '../system-errors.ts';
 import type { Span, Turn } from '../timeline/types.ts';
 import { type InputFile, isFolder, listFolder } from './find/inputs.ts';
+import type { Source } from './find/recordings.ts';
 import { readTextFile } from './text-file.ts';
 
 /** What one file says about one recording. */
@@ -32,6 +39,10 @@ export const turnLabels = (options?: LabelOptions): LabelKind<Turn> => ({
   read: (text, file) => readLabels(text, file, options),
 });
 
+export const DIARIZATIONS: LabelKind<Turn> = { ...turnLabels(), extensions: DIARIZATION_EXTENSIONS };
+
+export const TRANSCRIPTS: LabelKind<Turn> = { ...turnLabels(), extensions: TRANSCRIPT_EXTENSIONS };
+
 export const SCORED_TIME: LabelKind<Span> = {
   extensions: ['.uem'],
   read(text, file) {
@@ -40,6 +51,16 @@ export const SCORED_TIME: LabelKind<Span> = {
     return recordings;
   },
 };
+
+/** Where each recording's labels may lie unasked. A conversation's are beside its folder, or among its tracks. */
+export function foldersBeside(recordings: readonly Source[]): (recording: string) => string[] {
+  const tracksOf = new Map(recordings.map(({ path, tracks }) => [path, tracks]));
+  return (path) => {
+    const tracks = tracksOf.get(path);
+    if (!tracks) return [dirname(path)];
+    return isFolder(path) ? [join(path, '..'), path] : [dirname(tracks[0])];
+  };
+}
 
 /** The label files of one folder, or a single one, and the recordings that look there. */
 interface Shelf<Entry> {
@@ -53,7 +74,7 @@ interface Shelf<Entry> {
 
 export class LabelFinder<Entry> {
   readonly #kind: LabelKind<Entry>;
-  readonly #shelfOf: (recording: string) => Shelf<Entry>;
+  readonly #shelvesOf: (recording: string) => Shelf<Entry>[];
   readonly #named: Shelf<Entry> | undefined;
   readonly #contents = new Map<string, Labels<Entry>[]>();
   readonly #stems: Set<string>;
@@ -61,12 +82,12 @@ export class LabelFinder<Entry> {
 
   /**
    * `recordings` are all that will be asked for, so that those with the same name can be told apart. `source` is a file
-   * or a folder to search, or gives the folder in which each recording's labels lie.
+   * or a folder to search, or gives the folders in which each recording's labels may lie.
    */
   constructor(
     kind: LabelKind<Entry>,
     recordings: readonly string[],
-    source: string | ((recording: string) => string) = dirname,
+    source: string | ((recording: string) => string[]) = (path) => [dirname(path)],
   ) {
     this.#kind = kind;
     this.#stems = new Set(recordings.map(looseStemOf));
@@ -74,33 +95,47 @@ export class LabelFinder<Entry> {
     if (typeof source === 'string') {
       const named = this.#shelfAt(source, recordings);
       this.#named = named;
-      this.#shelfOf = () => named;
+      this.#shelvesOf = () => [named];
       return;
     }
-    const seekers = groupByKey(recordings.map((path) => [source(path), path]));
+    const seekers = groupByKey(recordings.flatMap((path) => source(path).map((folder) => [folder, path] as const)));
     const shelves = new Map<string, Shelf<Entry>>();
-    this.#shelfOf = (recording) => {
-      const folder = source(recording);
-      const shelf = shelves.get(folder) ?? this.#shelfIn(folder, seekers.get(folder) ?? [recording]);
-      shelves.set(folder, shelf);
-      return shelf;
-    };
+    this.#shelvesOf = (recording) =>
+      source(recording).map((folder) => {
+        const shelf = shelves.get(folder) ?? this.#shelfIn(folder, seekers.get(folder) ?? [recording]);
+        shelves.set(folder, shelf);
+        return shelf;
+      });
   }
 
   /** Throws if the labels are faulty, or could as well be another's. */
   find(recording: string): Labels<Entry> | undefined {
-    const shelf = this.#shelfOf(recording);
-    const named = shelf.byFileName.get(resolve(recording));
-    const file = onlyOne(named && { ...named, items: this.#preferred(named.items) }, recording, (path) => path);
-    // A .txt or .json of the same name may hold something else, so it comes last.
-    const listed =
-      file === undefined || /\.(txt|json)$/i.test(file) ? this.#findByContent(shelf, recording) : undefined;
-    return listed ?? (file === undefined ? undefined : this.#findInOwnFile(file, recording));
+    for (const shelf of this.#shelvesOf(recording)) {
+      const file = this.#fileOn(shelf, recording);
+      // A .txt or .json of the same name may hold something else, so it comes last.
+      const listed =
+        file === undefined || /\.(txt|json)$/i.test(file) ? this.#findByContent(shelf, recording) : undefined;
+      const labels = listed ?? (file === undefined ? undefined : this.#findInOwnFile(file, recording));
+      if (labels) return labels;
+    }
+    return undefined;
+  }
+
+  /** The file that is named after the recording, unread. */
+  fileOf(recording: string): string | undefined {
+    return this.#shelvesOf(recording)
+      .map((shelf) => this.#fileOn(shelf, recording))
+      .find(Boolean);
   }
 
   /** All that the named file holds, or the named folder's files of the most preferred type. */
   all(): Labels<Entry>[] {
     return this.#preferred(this.#named?.files ?? []).flatMap((file) => this.#read(file));
+  }
+
+  #fileOn(shelf: Shelf<Entry>, recording: string): string | undefined {
+    const named = shelf.byFileName.get(resolve(recording));
+    return onlyOne(named && { ...named, items: this.#preferred(named.items) }, recording, (path) => path);
   }
 
   #preferred(files: readonly string[]): string[] {

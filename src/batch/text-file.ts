@@ -7,11 +7,11 @@ import { withFile } from '../system-errors.ts';
 export const MAX_TEXT_MEGABYTES = 256;
 
 /** A label file, a list or stored results. */
-export function readTextFile(path: string): string {
+export function readTextFile(path: string, decode: (bytes: Uint8Array, file: string) => string = decodeText): string {
   return withFile(path, () => {
     if (statSync(path).size > MAX_TEXT_MEGABYTES * 2 ** 20) {
       throw new InputError(path, `larger than the limit of ${MAX_TEXT_MEGABYTES} MB for text files`);
     }
-    return decodeText(readFileSync(path));
+    return decode(readFileSync(path), path);
   });
 }

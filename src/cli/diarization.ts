@@ -13,10 +13,10 @@ export async function loadDiarization(
   const files = new Set<string>();
   if (!diarization) return { turns, files };
   files.add(diarization);
-  const { LabelFinder, turnLabels } = await import('../batch/label-finder.ts');
+  const { DIARIZATIONS, LabelFinder } = await import('../batch/label-finder.ts');
   const { speakerTurns } = await import('../labels/labels.ts');
   const finder = new LabelFinder(
-    turnLabels(),
+    DIARIZATIONS,
     corpus.map(({ path }) => path),
     diarization,
   );

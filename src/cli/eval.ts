@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { addDetectionOptions } from './detection.ts';
+import { addDetectionOptions, tracksOption } from './detection.ts';
 import type { EvalFlags } from './eval/run.ts';
-import { parseNames } from './parsers.ts';
+import { forceOption, parseNames } from './parsers.ts';
 
 const EXAMPLES = `
 Examples:
@@ -15,6 +15,7 @@ export function addEvalCommand(program: Command): void {
     .command('eval')
     .description('score a method, or another system, against labels')
     .argument('[inputs...]', 'recordings or folders')
+    .addOption(tracksOption())
     .optionsGroup('Labels:')
     .option('-r, --reference <path>', 'RTTM, TextGrid or Audacity labels, or a folder (default: beside each recording)')
     .option('--uem <path>', 'the time to score, as a file or a folder (default: beside the reference or the recording)')
@@ -34,13 +35,17 @@ export function addEvalCommand(program: Command): void {
         'speakers',
         'voices',
         'diarization',
+        'track',
+        'tracks',
+        'channelNames',
       ]),
     )
     .option('--diarization <path>', "name each overlap's speakers from another tool's output, and score the names")
     .optionsGroup('Output:')
     .option('--fit-threshold', 'find the thresholds that suit these labels')
     .addOption(new Option('-f, --format <name>', 'text, unless --out says otherwise').choices(['text', 'json', 'csv']))
-    .option('-o, --out <file>', 'write to a file');
+    .option('-o, --out <file>', 'write to a file')
+    .addOption(forceOption());
   addDetectionOptions(command)
     .addHelpText('after', EXAMPLES)
     .action(async (inputs: string[], flags: EvalFlags) => {

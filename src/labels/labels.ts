@@ -9,6 +9,9 @@ import { distinctNames, stemOf } from './names.ts';
 import { readRttm } from './rttm.ts';
 import { isTextGrid, readTextGrid } from './textgrid.ts';
 import type { Tier } from './tiers.ts';
+import { isSubtitles, readSubtitles } from './transcripts/subtitles.ts';
+import type { Transcript } from './transcripts/transcript.ts';
+import { isJson, readWhisper } from './transcripts/whisper.ts';
 
 /** Tiers that are about the recording, not by a speaker. */
 const REMARKS = /^(notes?|comments?|events?|noises?|music|topics?)$/i;
@@ -26,7 +29,11 @@ export interface LabelOptions {
   tiers?: readonly string[];
 }
 
-/** The turns of each recording in RTTM, a TextGrid or Audacity labels. The content decides which it is. */
+/** In lower case, the preferred one first. A .txt is Audacity's labels. */
+export const TRANSCRIPT_EXTENSIONS = ['.json', '.vtt', '.srt'];
+export const DIARIZATION_EXTENSIONS = ['.rttm', '.textgrid', ...TRANSCRIPT_EXTENSIONS, '.txt'];
+
+/** The turns of each recording in RTTM, a TextGrid, Audacity labels or a transcript. The content decides which it is. */
 export function readLabels(text: string, file: string, { tiers }: LabelOptions = {}): Map<string, Turn[]> {
   const only = (turns: Turn[]) => {
     checkNames(
@@ -44,14 +51,23 @@ export function readLabels(text: string, file: string, { tiers }: LabelOptions =
     const recordings = readRttm(text, file);
     return recordings.size > 0 ? recordings : only([]);
   }
+  if (isJson(text) || isSubtitles(text) || /\.(json|vtt|srt)$/i.test(file)) {
+    const { turns, faults } = readTranscript(text, file);
+    if (faults.length > 0) throw faults[0];
+    if (turns.length === 0) throw new InputError(file, 'this transcript names no speakers');
+    return only(turns.filter(({ start, end }) => end > start).sort(byTime));
+  }
   if (!/\.txt$/i.test(file) && !/^[ \t"]*-?\d+([.,]\d+)?[ \t;,"]+\d/m.test(text) && text.trim() !== '') {
-    throw new InputError(file, 'not RTTM, a TextGrid or Audacity labels');
+    throw new InputError(file, 'not RTTM, a TextGrid, Audacity labels or a transcript');
   }
   return only(turnsOfNames(readAudacity(text, file)));
 }
 
-/** The recording that a label file is named after. */
-export const recordingNameOf = (file: string): string => stemOf(file).replace(/\.labels$/i, '');
+export const readTranscript = (text: string, file: string): Transcript =>
+  isJson(text) || /\.json$/i.test(file) ? readWhisper(text, file) : readSubtitles(text, file);
+
+/** The recording that a label file is named after. Zoom calls its transcripts "name.transcript.vtt". */
+export const recordingNameOf = (file: string): string => stemOf(file).replace(/\.(labels|transcript)$/i, '');
 
 /** Labels whose text says who speaks. */
 function turnsOfNames(labels: readonly Turn[]): Turn[] {

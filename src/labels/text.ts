@@ -1,14 +1,7 @@
 // The summary for a person at a terminal.
 import { lengthOf, secondsByPart } from '../timeline/spans.ts';
 import { shareOf, type Totals } from '../timeline/statistics.ts';
-import {
-  OVERLAP_TYPES,
-  type OverlapResult,
-  type OverlapSegment,
-  type Span,
-  type TalkOver,
-  type TrackUse,
-} from '../timeline/types.ts';
+import { OVERLAP_TYPES, type OverlapResult, type Span, type TalkOver, type TrackUse } from '../timeline/types.ts';
 import { type FormatOptions, type OutputFormat, warningOf } from './format.ts';
 import { printable } from './names.ts';
 import { formatClock, formatCount, formatPercent, formatTable } from './numbers.ts';
@@ -29,16 +22,12 @@ export const text: OutputFormat = {
     const table = regionTable(regionsOf(result, regions), regions === 'clean' || regions === 'both');
     return `${describe(result, options, table)}\n`;
   },
-  writeSegment: (segment) => liveLine(segment),
+  writeSegment: (segment) =>
+    `${Object.values(regionCells({ ...segment, kind: 'overlap' }, false))
+      .filter(Boolean)
+      .join('  ')}\n`,
   writeEnd: (result, options = {}) => describe(result, options, []),
 };
-
-export const liveLine = (segment: OverlapSegment): string =>
-  `${Object.values(regionCells({ ...segment, kind: 'overlap' }, false))
-    .filter(Boolean)
-    .join('  ')}\n`;
-
-export const liveSummary = (result: OverlapResult): string => describe(result, {}, []);
 
 /** The line that follows several recordings. */
 export function corpusTotals({

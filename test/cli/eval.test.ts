@@ -31,7 +31,7 @@ describe('a method', () => {
   test('gets the figures that its own stored output gets', () => {
     const live = JSON.parse(overtalk(['eval', SAMPLE, '--format', 'json']).stdout);
     expect(live).toMatchObject({ method: 'neural', files: [{ file: SAMPLE, referenceSeconds: 5.1 }] });
-    expect(live.pooled.ap).toBeGreaterThan(0);
+    expect(live.pooled.ap).toBeGreaterThan(0.9);
 
     const stored = (name, ...flags) => {
       overtalk(['detect', SAMPLE, '--out', join(root, name), ...flags]);
@@ -100,7 +100,7 @@ describe("another system's output", () => {
     expect(status).toBe(2);
     expect(readFileSync(join(cwd, 'ref.rttm'), 'utf8')).toBe(corpus['ref.rttm']);
     const inFolder = { 'ref.rttm': corpus['ref.rttm'], 'sys/all.rttm': corpus['sys.rttm'] };
-    expect(evaluate(inFolder, '-r ref.rttm --hypothesis sys --out sys/all.rttm').status).toBe(2);
+    expect(evaluate(inFolder, '-r ref.rttm --hypothesis sys --out sys/all.rttm --force').status).toBe(2);
   });
 
   test('takes no option that it would have to ignore', () => {
@@ -121,4 +121,44 @@ test('a TextGrid that Praat saved is a reference', () => {
   const grid = readFileSync('test/labels/fixtures/praat-short.TextGrid');
   const { card } = evaluate({ 'a.wav': SILENCE, 'labels.TextGrid': grid }, 'a.wav --reference labels.TextGrid');
   expect(card.pooled.referenceSeconds).toBe(1);
+});
+
+test('a diarization gets its error rate, with an absent recording as missed', () => {
+  const files = { 'ref.rttm': talk('a', 2, 4) + talk('b', 2, 4), 'sys.rttm': talk('a', 3, 4).replaceAll(' A ', ' X ') };
+  const { card } = evaluate(files, 'ref.rttm --hypothesis sys.rttm');
+  expect(card.files[0]).toMatchObject({ referenceNames: ['A', 'B'], speakers: { der: 0.1, pairAccuracy: 1 } });
+  expect(card.pooled.speakers).toMatchObject({ der: 0.55, miss: 0.55, confusion: 0, countAccuracy: 0.5 });
+  expect(evaluate(files, 'ref.rttm --hypothesis sys.rttm -f text').stdout).toMatch(
+    /with the speakers "A", "B"\n.*2 for 4 +55\.0%/s,
+  );
+});
+
+test('a fitted threshold gives what was promised for it', () => {
+  const card = (...flags) => JSON.parse(overtalk(['eval', SAMPLE, '--format', 'json', ...flags]).stdout);
+  const { threshold, f1, amount } = card('--fit-threshold').fitted.amount;
+  expect(amount).toBeCloseTo(1, 1);
+  expect(card('--threshold', String(threshold)).pooled.f1).toBeCloseTo(f1, 2);
+});
+
+test('each folder of tracks is scored against the labels beside it, or inside', () => {
+  const tracks = (folder) => ({ [`${folder}/ann.wav`]: SILENCE, [`${folder}/bo.wav`]: SILENCE });
+  const files = {
+    ...tracks('s/one'),
+    ...tracks('s/two'),
+    's/one.rttm': talk('one', 2, 4),
+    's/two/two.rttm': talk('two', 2, 5),
+  };
+  const { card, status } = evaluate(files, '--tracks s');
+  expect([status, ...card.files.map(({ referenceSeconds }) => referenceSeconds)]).toEqual([0, 2, 3]);
+});
+
+test("an output replaces eval's own earlier one, and no recording or other file", () => {
+  const files = { 'a.wav': SILENCE, 'a.rttm': talk('a', 2, 4), 'b.wav': SILENCE, 'notes.json': '{}' };
+  for (const out of ['b.wav', 'notes.json']) {
+    const { status, cwd } = evaluate(files, `a.wav --out ${out}`);
+    expect(status).not.toBe(0);
+    expect(readFileSync(join(cwd, out))).toEqual(Buffer.from(files[out]));
+  }
+  const { cwd } = evaluate(files, 'a.wav --out scores.json');
+  expect(overtalk(['eval', 'a.wav', '--out', 'scores.json'], { cwd }).status).toBe(0);
 });

@@ -35,6 +35,7 @@ describe('RTTM', () => {
     ['eight fields', clean.replaceAll(' <NA> <NA>\n', '\n')],
     ['confidences', clean.replace('Ann <NA>', 'Ann 1').replace('Bo <NA>', 'Bo 0.9')],
     ['a title and comments', `Speaker turns, take 2\n;; note\n${clean}# end`],
+    ['comments after one semicolon', `; 1.5 s were cut\n${clean.replace('\n', ' ; loud\n')};end`],
     [
       'other types of line',
       `${clean}SPKR-INFO a 1 <NA> <NA> <NA> unknown Ann <NA>\nLEXEME a 1 1.0 0.2 hi lex Ann <NA>`,
@@ -97,6 +98,19 @@ describe("Audacity's labels", () => {
     expect(overlapIn('0\t2\tAnn\n1\t3\tann.', 'a.txt')).toEqual([]);
   });
 
+  test('a label that starts before the recording is cut off', () => {
+    expect(readAudacity('-0.012\t1\tAnn\n-2\t-1\tBo')).toEqual([{ start: 0, end: 1, speaker: 'Ann' }]);
+  });
+
+  test('sounds are not speakers, even where names are in brackets too', () => {
+    const speakers = (...texts) =>
+      readLabels(texts.map((text) => `0\t1\t${text}`).join('\n'), 'a.txt')
+        .get('a')
+        .map(({ speaker }) => speaker);
+    expect(speakers('Ann', '[laughter]', '(door slams)', 'Applause', '<noise>', '[Ann]')).toEqual(['Ann', 'Ann']);
+    expect(speakers('[Ann]', '[laughter]', '[Bo]')).toEqual(['Ann', 'Bo']);
+  });
+
   test('labels can mark overlap itself', () => {
     expect(overlapIn('1\t2\tOverlap 1\n4\t5\tcrosstalk', 'a.txt')).toEqual([
       { start: 1, end: 2 },
@@ -156,6 +170,23 @@ describe('TextGrid', () => {
     expect(overlapIn(gridOf({ Mary: ['yes', 'okay', 'yes, okay', 'both', 'well, you and I'] }), 'a')).toEqual([]);
   });
 
+  test.each(['(laughs)', '(pause 0.5)', '<eps>', '((door)) (.)', '[phone rings]', '{BR}', '*rires*', '!SIL'])(
+    '%s is not speech',
+    (text) => {
+      expect(overlapIn(gridOf({ Ann: ['so'], Bo: [text] }), 'a')).toEqual([]);
+    },
+  );
+
+  test.each(['(laughs) no', '<unk>', '[inaudible]', '(xxx)', 'music'])('%s is speech', (text) => {
+    expect(overlapIn(gridOf({ Ann: ['so'], Bo: [text] }), 'a')).toEqual([{ start: 0, end: 1 }]);
+  });
+
+  test('square brackets on two tiers at once are overlapped talk, unless they name a sound', () => {
+    expect(overlapIn(gridOf({ Ann: ['so [we]', '[laughs]'], Bo: ['[yeah]', '[laughs]'] }), 'a')).toEqual([
+      { start: 0, end: 1 },
+    ]);
+  });
+
   test('tiers can be chosen', () => {
     expect(overlapIn(long, 'a', { tiers: ['Ann', 'notes'] })).toEqual([{ start: 3, end: 6.5 }]);
     expect(() => overlapIn(long, 'a', { tiers: ['Bo'] })).toThrow(
@@ -181,6 +212,13 @@ describe('stored results', () => {
     expect(readResults(JSON.stringify(RESULT, null, 2))).toEqual([RESULT]);
   });
 
+  test('guesses, types, tracks and a warning are kept', () => {
+    const segments = RESULT.segments.map((segment) => ({ ...segment, guessed: ['Zoë'] }));
+    const tracks = [{ track: 1, name: 'mix', used: false, reason: 'a copy', offset: -0.5 }];
+    const result = { ...RESULT, segments, tracks, start: 1, warning: 'cut short' };
+    expect(readResults(JSON.stringify(result))).toEqual([result]);
+  });
+
   test('the basic fields are enough', () => {
     const { version, threshold, speech, channels, turns, ...basic } = RESULT;
     expect(readResults(JSON.stringify(basic))).toMatchObject([{ ...basic, version: 1, speech: [], channels: 'mix' }]);
@@ -204,9 +242,22 @@ describe('any reader', () => {
     expect(() => readTextFile(path)).toThrow(/huge.rttm: larger than the limit of 256 MB/);
   });
 
+  test('refuses names that are not Unicode, but minds no other text', () => {
+    const read = (name, text, encoding = 'latin1') => {
+      writeFileSync(join(folder, name), text, encoding);
+      return overlapIn(readTextFile(join(folder, name)), name);
+    };
+    // Two Russian names in Windows-1251.
+    const turns = TURNS.map((turn, index) => ({ ...turn, speaker: ['\xc0\xed\xff', '\xce\xeb\xff'][index] }));
+    expect(() => read('a.rttm', writeRttm('a', turns))).toThrow(/a.rttm: line 1: not UTF-8/);
+    expect(() => read('a.txt', `0\t2\tAnn\n1\t3\t${turns[0].speaker}`)).toThrow(/a.txt: line 2: not UTF-8/);
+    expect(() => read('a.rttm', writeRttm('a', TURNS), 'utf16le')).toThrow(/a.rttm: not UTF-8/);
+    expect(read('a.rttm', `;; caf\xe9\n${writeRttm('a', TURNS)}`)).toEqual([{ start: 3.125, end: 4.75 }]);
+  });
+
   test('names the formats that it knows', () => {
     expect(() => readLabels(formatResult(RESULT, 'elan'), 'a.eaf')).toThrow(
-      'a.eaf: not RTTM, a TextGrid or Audacity labels',
+      'a.eaf: not RTTM, a TextGrid, Audacity labels or a transcript',
     );
   });
 
@@ -215,6 +266,7 @@ describe('any reader', () => {
     ['RTTM', writeRttm('a', RESULT.turns), spansOfLabels('a.rttm')],
     ['Audacity', formatResult(RESULT, 'audacity', { regions: 'both' }), spansOfLabels('a.txt')],
     ['TextGrid', formatResult(RESULT, 'textgrid'), spansOfLabels('a.TextGrid')],
+    ['WebVTT', formatResult(RESULT, 'webvtt', { regions: 'both' }), spansOfLabels('a.vtt')],
     ['UEM', writeUem('a', RESULT.speech), (text) => [...readUem(text).values()].flat()],
     ['JSON', formatResult(RESULT, 'json'), (text) => readResults(text).flatMap((result) => result.segments ?? [])],
   ];
@@ -241,7 +293,7 @@ describe('any reader', () => {
   });
 
   test.each(READERS)('gives the same kinds of answer for a very long line of %s', (_, valid, read) => {
-    for (const filler of ['1', ' ', '1 ', '"', 'SPEAKER ', '1,']) {
+    for (const filler of ['1', ' ', '1 ', '"', 'SPEAKER ', '1,', '(', '1:', '<v ']) {
       expect(isSoundOrRefused(read, `${valid.slice(0, 80)}\n${filler.repeat(200_000)}x`), filler).toBe(true);
     }
   });

@@ -90,6 +90,84 @@ describe('text', () => {
   });
 });
 
+test.each(FORMAT_NAMES.filter((name) => name !== 'rttm'))('%s says that a recording was not heard whole', (name) => {
+  expect(formatResult({ ...RESULT, warning: 'only 10 s were heard' }, name)).toContain('only 10 s were heard');
+});
+
+test.each(['audacity', 'textgrid'])('a warning in %s is not read back as a speaker', (name) => {
+  const read = (result) => readLabels(formatResult(result, name), `a${FORMATS[name].extension}`);
+  expect(read({ ...RESULT, warning: 'cut short' })).toEqual(read(RESULT));
+});
+
+describe('speakers', () => {
+  // One at a time, as many diarizers have it.
+  const DIARIZED = {
+    ...RESULT,
+    file: 'a.wav',
+    segments: [{ start: 3, end: 4, score: 1, speakers: ['Ann', 'speaker 2'], guessed: ['speaker 2'], type: 'attempt' }],
+    talkOver: [
+      { speaker: 'speaker 2', over: 'Ann', count: 1, seconds: 1, types: { attempt: { count: 1, seconds: 1 } } },
+    ],
+    turns: [
+      { start: 0, end: 5, speaker: 'Ann' },
+      { start: 5.5, end: 6, speaker: 'Ann' },
+      { start: 6, end: 8, speaker: 'speaker 2' },
+      { start: 8, end: 9.5, speaker: 'Ann' },
+    ],
+  };
+  const rowsOf = (result, options) => parse(formatResult(result, 'speakers', options), { columns: true, cast: true });
+
+  test('a diarization has both people in an overlap', () => {
+    const options = { regions: 'speakers' };
+    const turns = [DIARIZED.turns[0], { start: 3, end: 4, speaker: 'speaker 2' }, ...DIARIZED.turns.slice(1)];
+    const read = (name) => readLabels(formatResult(DIARIZED, name, options), `a${FORMATS[name].extension}`).get('a');
+    expect(read('rttm')).toEqual(turns.map((turn) => ({ ...turn, speaker: turn.speaker.replace(' ', '_') })));
+    expect(read('textgrid').sort((a, b) => a.start - b.start)).toEqual(turns);
+    expect(parse(formatResult(DIARIZED, 'csv', options), { columns: true, cast: true })).toMatchObject(
+      turns.map(({ start, end, speaker }) => ({ start, end, kind: 'turn', speakers: speaker })),
+    );
+  });
+
+  test('each person gets a row', () => {
+    expect(rowsOf(DIARIZED)).toMatchObject([
+      {
+        speaker: 'Ann',
+        talkSeconds: 7,
+        talkShare: 0.7,
+        turns: 2,
+        overlapsBegun: 0,
+        overlapsSuffered: 1,
+        attemptsSufferedSeconds: 1,
+      },
+      { speaker: 'speaker 2', talkSeconds: 3, talkShare: 0.3, turns: 1, attemptsBegun: 1, interruptionsBegun: 0 },
+    ]);
+  });
+
+  test('so does a silent channel, and a silent recording', () => {
+    const monologue = { ...DIARIZED, segments: [], talkOver: [], turns: DIARIZED.turns.slice(0, 1) };
+    expect(rowsOf(monologue, { channelNames: ['Bo', 'Ann'] })).toMatchObject([
+      { speaker: 'Bo', talkShare: 0, turns: 0 },
+      { speaker: 'Ann', talkShare: 1, overlapsBegun: 0 },
+    ]);
+    expect(rowsOf(EMPTY)).toMatchObject([{ file: EMPTY.file, speaker: '' }]);
+  });
+
+  test('text marks a guess, and gives totals by type', () => {
+    const text = formatResult(DIARIZED, 'text');
+    expect(text).toContain('speaker 2 came in on Ann 1 time (1.0 s): 1 attempt (1.0 s)');
+    expect(text).toMatch(/attempt +speaker 2\? over Ann\n +A name with "\?" is a guess/);
+  });
+
+  test.each([['speakers'], ['rttm', { regions: 'speakers' }], ['elan', { regions: 'speakers' }]])(
+    '%s needs somebody who is known',
+    (name, options) => {
+      expect(() => formatResult({ ...DIARIZED, turns: undefined }, name, options)).toThrow(
+        /^a.wav: .*give --speakers auto/,
+      );
+    },
+  );
+});
+
 describe('RTTM', () => {
   test('awkward names stay ten fields, and come back as they were', () => {
     const text = AWKWARD_NAMES.map((name) => formatResult({ ...RESULT, file: `${name}.wav` }, 'rttm')).join('');
@@ -128,6 +206,13 @@ describe('CSV, read by csv-parse', () => {
     const text =
       formatResult(RESULT, 'summary') + FORMATS.summary.writeFailure({ file: 'b.wav', error: 'empty, it is' });
     expect(parse(text, { columns: true })).toMatchObject([{ overlapShare: '0.125' }, { error: 'empty, it is' }]);
+  });
+
+  test('the summary gives the silence, and how the recording was heard', () => {
+    const tracks = [1, 2, 3].map((track) => ({ track, used: track !== 2 }));
+    expect(parse(formatResult({ ...RESULT, start: 0.5, tracks }, 'summary'), { columns: true })).toMatchObject([
+      { silenceSeconds: '2.5', channels: 'separate', tracks: '1 + 3 of 3' },
+    ]);
   });
 
   test('awkward names stay different, and none is a formula', () => {

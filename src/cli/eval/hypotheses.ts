@@ -1,8 +1,8 @@
 // Output that another system, or an earlier run of `detect`, left in files.
 
 import { openAudio } from '../../audio/open.ts';
-import { refuseToOverwrite } from '../../batch/atomic.ts';
 import { LabelFinder, type LabelKind } from '../../batch/label-finder.ts';
+import { refuseToOverwrite } from '../../batch/publish/guard.ts';
 import { InputError } from '../../errors.ts';
 import { overlapOfLabels, readLabels, speakerTurns } from '../../labels/labels.ts';
 import { recordingIds, someNames } from '../../labels/names.ts';
@@ -22,9 +22,9 @@ export type Scorable = Pick<OverlapResult, 'file' | 'duration'> &
 type StoredHypothesis = Partial<Scorable>;
 
 const STORED_OUTPUT: LabelKind<StoredHypothesis | FailedRecording> = {
-  extensions: ['.rttm', '.json', '.jsonl', '.textgrid', '.txt'],
+  extensions: ['.rttm', '.json', '.jsonl', '.textgrid', '.vtt', '.srt', '.txt'],
   read(text, file) {
-    if (/^\s*[{[]/.test(text)) {
+    if (/^\s*[{[]/.test(text) && /"(overlapSeconds|error)"\s*:/.test(text)) {
       const results = readResults(text, file);
       const ids = recordingIds(results.map((result) => result.file));
       return new Map(results.map((result, index) => [ids[index], [result]]));

@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isFolder } from '../../batch/find/inputs.ts';
-import { LabelFinder, type Labels, SCORED_TIME, turnLabels } from '../../batch/label-finder.ts';
+import { filesOf, type Source } from '../../batch/find/recordings.ts';
+import { foldersBeside, LabelFinder, type Labels, SCORED_TIME, turnLabels } from '../../batch/label-finder.ts';
 import { InputError } from '../../errors.ts';
 import type { Reference } from '../../evaluation/metrics.ts';
 import { overlapOfLabels, speakerTurns } from '../../labels/labels.ts';
@@ -25,8 +26,7 @@ export interface FoundReference extends Reference {
   end: number;
 }
 
-/** Prints the line of an error in one recording. The row keeps the name of a faulty label file. */
-export function orFailure<Value>(recording: string, work: () => Value): Value | FailedRecording {
+function orFailure<Value>(recording: string, work: () => Value): Value | FailedRecording {
   try {
     return work();
   } catch (error) {
@@ -34,6 +34,7 @@ export function orFailure<Value>(recording: string, work: () => Value): Value | 
   }
 }
 
+/** Prints the line of an error in one recording. The row keeps the name of a faulty label file. */
 export function failureIn(recording: string, error: unknown): FailedRecording {
   if (!(error instanceof InputError)) throw error;
   reportFailure(error);
@@ -42,24 +43,30 @@ export function failureIn(recording: string, error: unknown): FailedRecording {
 
 /** The truth about each recording: its labels, and the time to score. Without audio, those that the reference lists. */
 export function findReferences(
-  audio: readonly string[],
+  audio: readonly Source[],
   flags: ReferenceFlags,
 ): Map<string, FoundReference | FailedRecording> {
   const { reference, tiers } = flags;
-  const finder = new LabelFinder(turnLabels({ tiers }), audio, reference);
+  const beside = foldersBeside(audio);
+  const finder = new LabelFinder(
+    turnLabels({ tiers }),
+    audio.map(({ path }) => path),
+    reference ?? beside,
+  );
   const labels =
     audio.length === 0 && reference !== undefined
       ? listedIn(reference, finder)
-      : new Map(audio.map((path) => [path, orFailure(path, () => labelsOf(path, finder, reference, audio.length))]));
+      : new Map(
+          audio.map((each) => [each.path, orFailure(each.path, () => labelsOf(each, finder, reference, audio.length))]),
+        );
 
-  const recordings = [...labels.keys()];
-  const besideLabels = (recording: string) => dirname(labels.get(recording)?.file ?? recording);
-  const uemFinders = [
-    new LabelFinder(SCORED_TIME, recordings, flags.uem ?? besideLabels),
-    ...(flags.uem === undefined && audio.length > 0 ? [new LabelFinder(SCORED_TIME, recordings)] : []),
+  const uemFolders = (path: string) => [
+    dirname(labels.get(path)?.file ?? path),
+    ...(audio.length > 0 ? beside(path) : []),
   ];
+  const uemFinder = new LabelFinder(SCORED_TIME, [...labels.keys()], flags.uem ?? uemFolders);
   const referenceOf = (recording: string, { file, entries }: Labels<Turn>): FoundReference => {
-    const uem = uemFinders[0].find(recording) ?? uemFinders[1]?.find(recording);
+    const uem = uemFinder.find(recording);
     if (entries.length === 0) warn(`${file}: no labels, so ${recording} is scored as having no overlap`);
     if (!uem && flags.uem !== undefined) throw new InputError(recording, `not listed in ${flags.uem}`);
     const truth = { overlap: overlapOfLabels(entries), turns: speakerTurns(entries), scored: uem?.entries };
@@ -81,12 +88,13 @@ function listedIn(reference: string, finder: LabelFinder<Turn>): Map<string, Lab
 }
 
 function labelsOf(
-  recording: string,
+  source: Source,
   finder: LabelFinder<Turn>,
   reference: string | undefined,
   count: number,
 ): Labels<Turn> {
-  withFile(recording, () => statSync(recording));
+  const recording = source.path;
+  for (const file of filesOf(source)) withFile(file, () => statSync(file));
   const found = finder.find(recording);
   if (found) return found;
   const stem = stemOf(recording);

@@ -1,6 +1,4 @@
-import { extname } from 'node:path';
-import { refuseToOverwrite, writeAtomically } from '../../batch/atomic.ts';
-import { findInputs } from '../../batch/find/inputs.ts';
+import { filesOf, findRecordings } from '../../batch/find/recordings.ts';
 import { InputError, UsageError } from '../../errors.ts';
 import { DiarizationEvaluation } from '../../evaluation/diarization.ts';
 import { Evaluation } from '../../evaluation/metrics.ts';
@@ -15,6 +13,7 @@ import type { FailedRecording } from '../../timeline/types.ts';
 import { type DetectionFlags, detectRecordings } from '../detection.ts';
 import { loadDiarization } from '../diarization.ts';
 import { reportFailure, warn } from '../failure.ts';
+import { openOutput } from '../output.ts';
 import { print } from '../progress.ts';
 import type { Scorable } from './hypotheses.ts';
 import { type FoundReference, findReferences, type ReferenceFlags } from './references.ts';
@@ -25,54 +24,59 @@ export interface EvalFlags extends DetectionFlags, ReferenceFlags {
   fitThreshold?: boolean;
   format?: ScorecardFormat;
   out?: string;
+  force?: boolean;
 }
+
+const LABEL_FILE = /\.(rttm|uem|textgrid|txt|jsonl?|vtt|srt)$/i;
 
 /** Labels that run further than this past the audio's end are probably another recording's, or not in seconds. */
 const OVERRUN_SECONDS = 2;
 
 export async function runEval(args: readonly string[], given: EvalFlags): Promise<void> {
   const { inputs, flags } = sortArguments(args, given);
-  const corpus = findInputs(inputs);
-  const audio = corpus.map(({ path }) => path);
+  const corpus = findRecordings(inputs, flags);
 
   // References come first, so that a missing one is known before any audio is decoded.
   const rows = new Map<string, ScoredRecording | FailedRecording | undefined>();
   const references = new Map<string, FoundReference>();
-  for (const [recording, found] of findReferences(audio, flags)) {
+  for (const [recording, found] of findReferences(corpus, flags)) {
     rows.set(recording, 'error' in found ? found : undefined);
     if (!('error' in found)) references.set(recording, found);
   }
-  const diarization = await loadDiarization(
-    corpus.filter(({ path }) => references.has(path)),
-    corpus,
-    flags,
-  );
-  if (flags.out) {
-    const labelFiles = [...references.values()].flatMap(({ file, uem }) => [file, uem]);
-    const read = [...audio, ...labelFiles, flags.reference, flags.uem, flags.hypothesis, flags.model, flags.bases];
-    refuseToOverwrite(
-      [flags.out],
-      read.filter((path) => path !== undefined),
-    );
-  }
+  const labelled = corpus.filter(({ path }) => references.has(path));
+  const diarization = await loadDiarization(labelled, corpus, flags);
+  const labelFiles = [...references.values()].flatMap(({ file, uem }) => [file, uem]);
+  const read = [
+    ...corpus.flatMap(filesOf),
+    ...labelFiles,
+    ...diarization.files,
+    flags.reference,
+    flags.uem,
+    flags.hypothesis,
+  ];
+  const out = flags.out === '-' ? undefined : flags.out;
+  const format = flags.format ?? (['json', 'csv'] as const).find((name) => out?.toLowerCase().endsWith(`.${name}`));
+  const file = out && openOutput(out, { command: 'eval', flags, inputs: read, knowsFormat: format !== undefined });
 
   const outcomes: AsyncIterable<Scorable | FailedRecording> =
     flags.hypothesis === undefined
-      ? detectRecordings(
-          [...references.keys()],
-          { ...flags, scores: true },
-          { diarizationOf: (path) => diarization.turns.get(path) },
-        )
+      ? detectRecordings(labelled, { ...flags, scores: true }, { diarizationOf: (path) => diarization.turns.get(path) })
       : (await import('./hypotheses.ts')).storedOutcomes(flags.hypothesis, references, {
-          hasAudio: audio.length > 0,
-          out: flags.out,
+          hasAudio: corpus.length > 0,
+          out,
         });
   const scorer = new Scorer(flags);
   for await (const outcome of outcomes) {
     const { file } = outcome;
     rows.set(file, 'error' in outcome ? outcome : scorer.score(outcome, references.get(file) as FoundReference));
   }
-  write(scorer.card([...rows.values()].filter((row) => row !== undefined)), flags);
+  const card = scorer.card([...rows.values()].filter((row) => row !== undefined));
+  const text = SCORECARD_FORMATS[format ?? 'text'](card);
+  if (!file) await print(text);
+  else if (card.files.some((row) => !('error' in row))) {
+    file.write(text);
+    file.commit();
+  }
 }
 
 /** Scores recordings one by one, and keeps only their sums. */
@@ -129,21 +133,14 @@ class Scorer {
 /** A label file in the place of the recordings is whichever of the reference and the hypothesis has not been named. */
 function sortArguments(inputs: readonly string[], flags: EvalFlags): { inputs: readonly string[]; flags: EvalFlags } {
   const { reference, hypothesis } = flags;
-  const isLabelFile = inputs.length === 1 && /\.(rttm|textgrid|txt|jsonl?)$/i.test(inputs[0]);
+  const isLabelFile = inputs.length === 1 && LABEL_FILE.test(inputs[0]);
   if (isLabelFile && (reference === undefined) !== (hypothesis === undefined)) {
     return { inputs: [], flags: { ...flags, reference: reference ?? inputs[0], hypothesis: hypothesis ?? inputs[0] } };
   }
   if (isLabelFile || (inputs.length === 0 && (reference === undefined || hypothesis === undefined))) {
     throw new UsageError('name the recordings to score, or both --reference and --hypothesis');
   }
-  return { inputs, flags };
-}
-
-function write(card: Scorecard, { format, out }: EvalFlags): void {
-  const extension = extname(out ?? '')
-    .slice(1)
-    .toLowerCase();
-  const text = SCORECARD_FORMATS[format ?? (extension === 'json' || extension === 'csv' ? extension : 'text')](card);
-  if (out === undefined) print(text);
-  else if (card.files.some((file) => !('error' in file))) writeAtomically(out, text);
+  // A pattern such as talk* names the labels beside the recordings too.
+  const recordings = inputs.filter((path) => !LABEL_FILE.test(path));
+  return { inputs: recordings.length > 0 ? recordings : inputs, flags };
 }
