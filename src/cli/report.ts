@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { DEFAULT_CLIP_MEGABYTES, DEFAULT_TITLE } from '../defaults.ts';
-import { addDetectionOptions } from './detection.ts';
-import { parseMegabytes } from './parsers.ts';
+import { addDetectionOptions, tracksOption } from './detection.ts';
+import { forceOption, parseMegabytes } from './parsers.ts';
 import type { ReportFlags } from './report/run.ts';
 
 const EXAMPLES = `
 Examples:
-  overtalk report debates/ --out report.html --clips
+  overtalk report debates/ --voices people/ --out report.html --clips
   overtalk report debates/ --manifest debates.csv --group-by year --out report.html
   overtalk report results.json --out report.html`;
 
@@ -16,6 +16,8 @@ export function addReportCommand(program: Command): void {
     .description('compare recordings in one self-contained HTML file')
     .argument('<inputs...>', 'recordings, folders, or JSON from `overtalk detect` (- for standard input)')
     .option('-o, --out <file>', 'the HTML file to write (default: standard output, if that is not a terminal)')
+    .addOption(forceOption())
+    .addOption(tracksOption())
     .option('--title <text>', 'the heading', DEFAULT_TITLE)
     .option('--manifest <file>', 'CSV with a "file" column, and columns to group by')
     .option('--group-by <column>', "the manifest's column that makes the groups")

@@ -5,7 +5,7 @@ import { MUTED } from './charts/axes.tsx';
 import type { Drawing } from './charts/rows.tsx';
 import { Chart, renderMarkup } from './charts/svg.tsx';
 import { Name } from './name.tsx';
-import { formatWhole } from './wording.ts';
+import { forExcel, formatWhole } from './wording.ts';
 
 const EXPORT_WIDTH = 760;
 const EXPORT_MARGIN = 24;
@@ -45,6 +45,10 @@ export function ChartCard({ drawing: { height, marks }, ...card }: CardProps & {
   );
 }
 
+/** For a cell. What has no bound is left empty. */
+export const round = (value: number | undefined, decimals = 3): number | undefined =>
+  value === undefined || value === Infinity ? undefined : Math.round(value * 10 ** decimals) / 10 ** decimals;
+
 export interface Column<Item> {
   heading: string;
   /** What the column sorts by. Numbers are set to the right. */
@@ -60,17 +64,15 @@ interface TableProps<Item> extends CardProps {
 }
 
 export function TableCard<Item>({ items, columns, record, ...card }: TableProps<Item>) {
-  const records = items.map(record);
-  const csv = writeCsv([Object.keys(records[0]), ...records.map(Object.values)]);
-  // Excel reads UTF-8 only after this mark, which ASCII does not need.
-  const byteOrderMark = /\P{ASCII}/u.test(csv) ? '\ufeff' : '';
+  const lines = items.map((item) => writeCsv([Object.values(record(item))]));
+  const csv = forExcel(writeCsv([Object.keys(record(items[0]))]) + lines.join(''));
   const kinds = columns.map(({ value }) => {
     if (!value) return 'picture';
     return items.some((item) => typeof value(item) === 'string') ? 'text' : undefined;
   });
   const held = items.slice(0, MAX_ROWS);
   return (
-    <Card {...card} format="CSV" url={dataUrl('text/csv', byteOrderMark + csv)}>
+    <Card {...card} format="CSV" url={dataUrl('text/csv', csv)}>
       {items.length > PAGE_ROWS && (
         <input type="search" placeholder="Find by name" aria-label={`Search ${card.title}`} />
       )}

@@ -1,4 +1,3 @@
-import { readExcerpt } from '../audio/excerpt.ts';
 import { resample } from '../audio/resampler.ts';
 import type { AudioInput } from '../audio/types.ts';
 import { encodeWav } from '../audio/wav-writer.ts';
@@ -6,13 +5,15 @@ import { DEFAULT_CLIP_MEGABYTES } from '../defaults.ts';
 import { InputError } from '../errors.ts';
 import type { OverlapResult, Span } from '../timeline/types.ts';
 import type { Moment } from './moments.ts';
+import { readSound, type Sound } from './sound.ts';
 
 const CLIP_RATE = 16000;
 const PEAK = 0.9;
 
+/** How a report gets its clips. */
 export interface ClipOptions {
-  /** Where to read a result's audio. By default, from the path in its `file`. */
-  source?: (result: OverlapResult) => AudioInput;
+  /** Where to read a result's audio, or its tracks. By default, from the path in its `file`. */
+  source?: (result: OverlapResult) => AudioInput | readonly AudioInput[];
   /** The most that the clips add to the report, in millions of bytes. */
   megabytes?: number;
 }
@@ -36,7 +37,7 @@ export async function readClips(
   for (const moment of moments) {
     if (failures.has(moment.result)) continue;
     try {
-      const url = await readClip(source(moment.result), moment);
+      const url = await readClip({ files: [source(moment.result)].flat(), tracks: moment.result.tracks }, moment);
       room -= url.length;
       if (room < 0) break;
       urls.set(moment, url);
@@ -49,8 +50,8 @@ export async function readClips(
 }
 
 /** Every clip gets the same peak level. */
-async function readClip(input: AudioInput, span: Span): Promise<string> {
-  const audio = await readExcerpt(input, span);
+async function readClip(sound: Sound, span: Span): Promise<string> {
+  const audio = await readSound(sound, span);
   if (audio.samples[0].length === 0) throw new InputError('clip', 'it is shorter than when it was analysed');
   const channels = audio.samples.map((samples) => resample(samples, audio.sampleRate, CLIP_RATE));
   const peak = Math.max(...channels.map((samples) => samples.reduce((top, value) => Math.max(top, Math.abs(value)))));

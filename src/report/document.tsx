@@ -6,8 +6,8 @@ import { Courses } from './sections/courses.tsx';
 import { Moments } from './sections/moments.tsx';
 import { MoreOrLonger } from './sections/more-or-longer.tsx';
 import { Headline, Notes } from './sections/overview.tsx';
+import { People } from './sections/people.tsx';
 import { Shares } from './sections/shares.tsx';
-import { Speakers } from './sections/speakers.tsx';
 import { Tables } from './sections/tables.tsx';
 import type { Study } from './study.ts';
 import { formatDuration, formatWhole } from './wording.ts';
@@ -26,7 +26,7 @@ export function renderDocument({ title, study, moments, clips }: Contents): stri
   const { total, groups, settings, notes } = study;
   const counted = (count: number, noun: string) => `${formatWhole(count)} ${noun}${count === 1 ? '' : 's'}`;
   const facts = [
-    counted(total.recordings, 'recording') + (groups.length > 0 ? ` in ${counted(groups.length, 'group')}` : ''),
+    counted(total.results.length, 'recording') + (groups.length > 0 ? ` in ${counted(groups.length, 'group')}` : ''),
     `${formatDuration(total.duration)} of audio`,
     `${formatDuration(total.speechSeconds)} of speech`,
   ];
@@ -49,12 +49,12 @@ export function renderDocument({ title, study, moments, clips }: Contents): stri
         <main>
           <Headline figures={total} />
           <Notes notes={notes} />
+          <People study={study} />
           <Shares study={study} />
           {total.overlaps > 0 && (
             <>
               <MoreOrLonger study={study} />
               <Courses study={study} />
-              <Speakers study={study} />
               <Moments study={study} moments={moments} clips={clips} />
             </>
           )}

@@ -12,7 +12,7 @@ export interface ManifestRow {
   readonly cells: readonly string[];
 }
 
-/** A table with a row a recording. */
+/** A table with one row per recording. */
 export interface Manifest {
   /** Its path, which errors name and which the rows' paths may be relative to. */
   readonly name: string;

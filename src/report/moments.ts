@@ -19,10 +19,10 @@ export interface Moment extends Span {
 /** The moments with the most overlap, the most heated first. No two share any time. */
 export function heatedMoments(results: readonly OverlapResult[]): Moment[] {
   const each = Math.max(MIN_PER_RECORDING, Math.ceil(MAX_MOMENTS / results.length));
-  return results
-    .flatMap((result) => momentsOf(result, each))
-    .sort(byHeat)
-    .slice(0, MAX_MOMENTS);
+  return results.reduce<Moment[]>(
+    (best, result) => [...best, ...momentsOf(result, each)].sort(byHeat).slice(0, MAX_MOMENTS),
+    [],
+  );
 }
 
 const byHeat = (a: Moment, b: Moment): number => b.overlapSeconds - a.overlapSeconds;
@@ -38,7 +38,7 @@ function momentsOf(result: OverlapResult, count: number): Moment[] {
 
 function momentFrom(result: OverlapResult, index: number): Moment {
   const all = result.segments;
-  const start = Math.max(0, Math.min(all[index].start - LEAD_IN, result.duration - MOMENT_SECONDS));
+  const start = Math.max(result.start ?? 0, Math.min(all[index].start - LEAD_IN, result.duration - MOMENT_SECONDS));
   const end = Math.min(result.duration, start + MOMENT_SECONDS);
   let first = index;
   while (first > 0 && all[first - 1].end > start) first--;

@@ -1,19 +1,27 @@
 import { DEFAULT_TITLE } from '../defaults.ts';
 import { UsageError } from '../errors.ts';
-import type { FailedRecording, OverlapResult } from '../timeline/types.ts';
 import type { ClipOptions, Clips } from './clips.ts';
-import type { Note, Study } from './study.ts';
+import type { Note, Outcome, Study } from './study.ts';
 
+/** CSV with a `file` column, and its path, which errors name and its rows may be relative to. */
+interface ManifestText {
+  text: string;
+  name?: string;
+}
+
+/** What `createReport` takes beside the results. */
 export interface ReportOptions {
+  /** The heading. */
   title?: string;
-  /** CSV with a `file` column, and the name or path that errors give it. */
-  manifest?: { text: string; name?: string };
+  /** The table that puts recordings in groups, or several, such as one per folder. */
+  manifest?: ManifestText | readonly ManifestText[];
   /** The manifest's column that makes the groups. Needed where it has several beside `file`. */
   groupBy?: string;
   /** Embeds the audio of the most heated moments. Without it the report holds none. */
   clips?: boolean | ClipOptions;
 }
 
+/** What `createReport` gives. */
 export interface Report {
   /** One page that loads nothing from outside. */
   html: string;
@@ -23,10 +31,11 @@ export interface Report {
 
 /** Compares recordings, and groups of them, from what `detectOverlap` found. */
 export async function createReport(
-  results: readonly (OverlapResult | FailedRecording)[],
+  results: readonly Outcome[],
   { title = DEFAULT_TITLE, manifest, groupBy, clips: clipOptions }: ReportOptions = {},
 ): Promise<Report> {
-  if (groupBy !== undefined && !manifest) throw new UsageError('grouping needs a manifest');
+  const texts = [manifest ?? []].flat();
+  if (groupBy !== undefined && texts.length === 0) throw new UsageError('grouping needs a manifest');
   // Loaded on first use, so that importing the library does not pay for charts.
   const [{ parseManifest }, { groupFiles }, { studyOf }, { heatedMoments }, { renderDocument }] = await Promise.all([
     import('./manifest.ts'),
@@ -36,9 +45,10 @@ export async function createReport(
     import('./document.tsx'),
   ]);
   const files = results.map(({ file }) => file);
-  const study = studyOf(results, manifest && groupFiles(files, parseManifest(manifest.text, manifest.name), groupBy));
+  const manifests = texts.map(({ text, name }) => parseManifest(text, name));
+  const study = studyOf(results, texts.length > 0 ? groupFiles(files, manifests, groupBy) : undefined);
   if (study.recordings.length === 0) throw new UsageError('a report needs at least one recording that could be read');
-  const moments = heatedMoments(study.recordings.map(({ result }) => result));
+  const moments = heatedMoments(study.total.results);
   const clips = clipOptions
     ? await (await import('./clips.ts')).readClips(moments, clipOptions === true ? {} : clipOptions)
     : undefined;

@@ -44,7 +44,7 @@ test('groups are pooled by time, and what does not match the manifest is named',
     { group: '2012', overlapShare: '0.01' },
     { group: '2016', overlapShare: '0.05', recordings: '2', meanLength: '10', overlapsPerMinute: '0.3' },
   ]);
-  expect(table(html, 'speakers.csv')).toEqual([
+  expect(table(html, 'speakers.csv')).toMatchObject([
     { file: 'a.wav', speaker: 'Bob', over: 'Ann', count: '1', seconds: '2' },
   ]);
   for (const text of [stderr, html]) expect(text).toMatch(/row in the manifest.*stray\.wav.*lost\.wav \(line 7\)/s);
@@ -85,7 +85,7 @@ test('a bad file is named, and costs the others nothing', () => {
 
 test.each([
   [['debates.json', '--out', 'debates.json'], 2, 'the output would replace an input'],
-  [['debates.json', '--out', 'corpus/talk.opus'], 2, 'a report is HTML'],
+  [['debates.json', '--out', 'corpus/talk.opus'], 2, '--out names a recording'],
   [['debates.json', '--threshold', '0.3'], 2, '--threshold cannot change stored results'],
   [['debates.json', '--group-by', 'year'], 2, '--group-by needs --manifest'],
   [['debates.json', '--manifest', 'm.csv', '--group-by', 'host'], 2, 'it has Year'],

@@ -7,7 +7,7 @@ import { parseManifest } from '../../src/report/manifest.ts';
 const FILES = ['corpus/a.wav', 'corpus/é b.mp3'];
 
 const grouping = (text, files = FILES, column = 'year') =>
-  groupFiles(files, parseManifest(text, 'corpus/m.csv'), column);
+  groupFiles(files, [parseManifest(text, 'corpus/m.csv')], column);
 const groupsOf = (text, files = FILES) => files.map((file) => grouping(text, files).groups.get(file));
 
 test.each(
@@ -44,12 +44,21 @@ test('files of one name are told apart by folder, extension and case', () => {
   ];
   const text = 'file,year\na.wav,1\nx/a.wav,2\nx/a,3\nB.wav,4\nb.wav,5\nw/a.wav,6';
   expect(groupsOf(text, files)).toEqual(['1', '2', '3', '4', '5', undefined]);
-  expect(grouping(text, files).unusedRows).toMatchObject([{ line: 7, file: 'w/a.wav' }]);
+  expect(grouping(text, files).unusedRows).toEqual(['w/a.wav (line 7)']);
+});
+
+test('a manifest in each folder speaks of its own folder', () => {
+  const manifests = [parseManifest('file,year\na,Late\nb,Late', 'x/m.csv'), parseManifest('File;Year\na;2\nc;LATE', 'y/m.csv')];
+  const { groups, unusedRows } = groupFiles(['x/a.wav', 'y/a.wav', 'y/b.wav', 'y/c.wav'], manifests);
+  expect(Object.fromEntries(groups)).toEqual({ 'x/a.wav': 'Late', 'y/a.wav': '2', 'y/c.wav': 'Late' });
+  expect(unusedRows).toEqual(['b (x/m.csv, line 3)']);
+  const rivals = ['1', '2'].map((year) => parseManifest(`file,year\na,${year}`, `${year}.csv`));
+  expect(() => groupFiles(['a.wav'], rivals)).toThrow('2.csv: line 2: another manifest puts a.wav elsewhere');
 });
 
 test('the only column beside "file" needs no naming', () => {
-  expect(groupFiles(FILES, parseManifest('File,Host\na,Ann')).column).toBe('Host');
-  expect(() => groupFiles(FILES, parseManifest('file,host,year'))).toThrow('it has host, year');
+  expect(groupFiles(FILES, [parseManifest('File,Host\na,Ann')]).column).toBe('Host');
+  expect(() => groupFiles(FILES, [parseManifest('file,host,year')])).toThrow('it has host, year');
 });
 
 test.each([

@@ -47,13 +47,13 @@ const path = writeWav(
 );
 
 test('a stretch has the scores that it has in the whole recording', async () => {
-  const { scores, start, end } = await takePicture(path, { method: 'kurtosis', start: 35, end: 99 });
+  const { scores, start, end } = await takePicture({ path }, { method: 'kurtosis', start: 35, end: 99 });
   const whole = await detectOverlap(path, { method: 'kurtosis', scores: true });
   expect([start, end]).toEqual([35, 39]);
   expect(scores.columns.map(([score]) => score)).toEqual(
     whole.scores.values.slice(3500).map((score) => expect.closeTo(score, 2)),
   );
-  await expect(takePicture(path, { method: 'kurtosis', start: 40 })).rejects.toThrow('there is no audio from 40 s on');
+  await expect(takePicture({ path }, { method: 'kurtosis', start: 40 })).rejects.toThrow('there is no audio from 40 s on');
 });
 
 describeWithProgram('xmllint', 'the plot command', () => {
@@ -70,7 +70,7 @@ describeWithProgram('xmllint', 'the plot command', () => {
 
   test.each([1, RATE])('draws %d samples of silence as well-formed XML', async (length) => {
     const svg = pictureSvg(
-      await takePicture(writeWav(join(cwd, 'b.wav'), new Float32Array(length)), { method: 'kurtosis' }),
+      await takePicture({ path: writeWav(join(cwd, 'b.wav'), new Float32Array(length)) }, { method: 'kurtosis' }),
     );
     expect(spawnSync('xmllint', ['--noout', '-'], { input: svg }).status).toBe(0);
     expect(svg).not.toMatch(/NaN|Infinity/);

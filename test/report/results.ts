@@ -1,4 +1,4 @@
-import { talkOver } from '../../src/timeline/talk-over.ts';
+import { countTalkOver } from '../../src/timeline/talk-over.ts';
 
 /** A result from [start, end, ...speakers] rows, with speech throughout unless told otherwise. */
 export function resultOf(file, duration, overlaps, speech = [[0, duration]]) {
@@ -14,7 +14,7 @@ export function resultOf(file, duration, overlaps, speech = [[0, duration]]) {
     speechSeconds: total(speech),
     overlapSeconds: total(overlaps),
     overlapShare: total(overlaps) / (total(speech) || 1),
-    talkOver: talkOver(segments),
+    talkOver: countTalkOver(segments).talkOver,
     segments,
     speech: speech.map(([start, end]) => ({ start, end })),
   };

@@ -1,30 +1,36 @@
 import { extname } from 'node:path';
-import { refuseToOverwrite, writeAtomically } from '../../batch/atomic.ts';
+import { filesOf, findRecordings } from '../../batch/find/recordings.ts';
 import { UsageError } from '../../errors.ts';
 import { pictureSvg } from '../../report/plot/figure.tsx';
 import { takePicture } from '../../report/plot/picture.ts';
-import { type DetectionFlags, settingsOf } from '../detection.ts';
+import { type DetectionFlags, reportOutcome, settingsOf } from '../detection.ts';
+import { openOutput } from '../output.ts';
 import { ProgressBar } from '../progress.ts';
 
 export interface PlotFlags extends DetectionFlags {
   out: string;
+  force?: boolean;
   start?: number;
   end?: number;
 }
 
-export async function runPlot(path: string, flags: PlotFlags): Promise<void> {
-  const { out, start, end, model = '', bases = '' } = flags;
+export async function runPlot(paths: readonly string[], flags: PlotFlags): Promise<void> {
+  const { out, start, end } = flags;
   if (extname(out).toLowerCase() !== '.svg') throw new UsageError(`${out}: the picture's name must end in .svg`);
-  refuseToOverwrite([out], [path, model, bases]);
+  const [source, ...others] = findRecordings(paths, flags);
+  if (others.length > 0) throw new UsageError('plot draws one recording, or with --tracks one conversation');
+  const output = openOutput(out, { command: 'plot', flags, inputs: filesOf(source), knowsFormat: true });
   const bar = new ProgressBar('Drawing');
   try {
-    const picture = await takePicture(path, {
+    const picture = await takePicture(source, {
       ...settingsOf(flags),
       start,
       end,
       onProgress: (done) => bar.update(done),
     });
-    writeAtomically(out, pictureSvg(picture));
+    reportOutcome(picture.result, flags);
+    output.write(pictureSvg(picture));
+    output.commit();
   } finally {
     bar.clear();
   }

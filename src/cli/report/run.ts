@@ -1,16 +1,15 @@
-import { hasRecordingExtension } from '../../audio/extensions.ts';
-import { AtomicFile, refuseToOverwrite } from '../../batch/atomic.ts';
 import { readTextFile } from '../../batch/text-file.ts';
 import { withDiarization } from '../../detect/summarize.ts';
 import { InputError, UsageError } from '../../errors.ts';
 import { groupFiles } from '../../report/grouping.ts';
 import { parseManifest } from '../../report/manifest.ts';
 import { createReport } from '../../report/report.ts';
-import { type Note, UNREADABLE } from '../../report/study.ts';
+import { NOT_WHOLE, type Note, TRACKS, UNREADABLE } from '../../report/study.ts';
 import type { OverlapResult, Turn } from '../../timeline/types.ts';
 import { type DetectionFlags, detectRecordings, settingsOf } from '../detection.ts';
 import { loadDiarization } from '../diarization.ts';
 import { EXIT_FAILED_INPUT, warn } from '../failure.ts';
+import { openOutput } from '../output.ts';
 import { readInputs } from './inputs.ts';
 
 /** Of each kind of note. The report itself names them all. */
@@ -18,6 +17,7 @@ const NAMED_IN_TERMINAL = 10;
 
 export interface ReportFlags extends DetectionFlags {
   out?: string;
+  force?: boolean;
   title: string;
   manifest?: string;
   groupBy?: string;
@@ -33,7 +33,7 @@ export async function runReport(
 ): Promise<void> {
   checkFlags(flags);
   const { out, title, groupBy } = flags;
-  const { recordings, stored, paths, audioOf } = await readInputs(named);
+  const { recordings, stored, paths, audioOf } = await readInputs(named, flags);
   const setting = Object.keys(settingsOf(flags)).find(wasTyped);
   if (setting && recordings.length === 0) {
     const flag = setting.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
@@ -41,14 +41,15 @@ export async function runReport(
   }
 
   // Whatever can be wrong is found before the long wait for detection.
-  const files = [...stored.map(({ file }) => file), ...recordings];
+  const files = [...stored.map(({ file }) => file), ...recordings.map(({ path }) => path)];
   const manifest = flags.manifest ? { name: flags.manifest, text: readTextFile(flags.manifest) } : undefined;
-  if (manifest) groupFiles(files, parseManifest(manifest.text, manifest.name), groupBy);
+  if (manifest) groupFiles(files, [parseManifest(manifest.text, manifest.name)], groupBy);
   const listed = files.map((path) => ({ path }));
   const diarization = await loadDiarization(listed, listed, flags);
-  const otherInputs = [flags.manifest, flags.model, flags.bases].filter((path) => path !== undefined);
-  if (out) refuseToOverwrite([out], [...paths, ...files, ...otherInputs, ...diarization.files]);
-  const output = out ? new AtomicFile(out) : undefined;
+  const inputs = [...paths, flags.manifest, ...diarization.files];
+  const output = out
+    ? openOutput(out, { command: 'report', flags, inputs, knowsFormat: /\.html?$/i.test(out) })
+    : undefined;
 
   const outcomes = [...stored];
   if (recordings.length > 0) for await (const outcome of detectRecordings(recordings, flags)) outcomes.push(outcome);
@@ -68,14 +69,14 @@ export async function runReport(
   );
   (output ?? process.stdout).write(html);
   output?.commit();
-  for (const note of notes) if (note.heading !== UNREADABLE || process.exitCode !== EXIT_FAILED_INPUT) printNote(note);
+  // Detection has told of its own failures and losses as it went, and tracks are no cause for a warning.
+  const told = [TRACKS, process.exitCode === EXIT_FAILED_INPUT && UNREADABLE, stored.length === 0 && NOT_WHOLE];
+  for (const note of notes) if (!told.includes(note.heading)) printNote(note);
   if (out) console.log(`Wrote ${out}`);
 }
 
 function checkFlags({ out, manifest, groupBy, clips, clipLimit }: ReportFlags): void {
   if (!out && process.stdout.isTTY) throw new UsageError('say where to write the report, such as --out report.html');
-  // In `--out *.wav`, the shell makes the first recording the output.
-  if (out && hasRecordingExtension(out)) throw new UsageError(`${out}: a report is HTML; name it such as report.html`);
   if (groupBy !== undefined && !manifest) throw new UsageError('--group-by needs --manifest');
   if (clipLimit !== undefined && !clips) throw new UsageError('--clip-limit needs --clips');
 }

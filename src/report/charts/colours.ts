@@ -19,6 +19,11 @@ const SERIES_COLOURS = [
 
 export const seriesColour = (index: number): string => SERIES_COLOURS[index % SERIES_COLOURS.length];
 
+const PERSON_COLOURS = SERIES_COLOURS.filter((colour) => colour !== OVERLAP_COLOUR);
+
+/** People are drawn beside overlap, so none has its colour. */
+export const personColour = (index: number): string => PERSON_COLOURS[index % PERSON_COLOURS.length];
+
 const HEAT_LEVELS = 256;
 
 const HEAT_RGB = Array.from({ length: HEAT_LEVELS }, (_, level) => {

@@ -40,7 +40,7 @@ const [LEFT, RIGHT, TOP, BOTTOM] = [68, 580, 52, 404];
 const LEGEND_LEFT = RIGHT + 24;
 const LEGEND_ROW = 22;
 
-/** An SVG file with a line a series and a legend. */
+/** An SVG file with one line per series and a legend. */
 export function lineChartSvg({ title, x, y, series, markers }: LineChart): string {
   const [across, up] = [placeOn(x, LEFT, RIGHT), placeOn(y, BOTTOM, TOP)];
   return renderMarkup(

@@ -1,8 +1,8 @@
-// Charts with a row a subject. They fill any width, so marks are placed across by percentage.
+// Charts with one row per subject. They fill any width, so marks are placed across by percentage.
 import { max } from 'd3-array';
 import { scaleLinear } from 'd3-scale';
 import type { ComponentChildren } from 'preact';
-import { shorten } from '../wording.ts';
+import { shorten, widthOf } from '../wording.ts';
 import { MUTED, type Tick } from './axes.tsx';
 
 const LABEL_HEIGHT = 21;
@@ -93,11 +93,11 @@ function drawRows<Kind extends Row>(
 /** A long label comes in two lengths, and the report's style shows the one that fits. */
 function Label({ row: { label, note = '', text, detail = '' } }: { row: Row }) {
   const within = (letters: number) => {
-    const room = letters - text.length - detail.length;
-    const shortNote = shorten(note, Math.max(Math.floor(room / 3), room - label.length));
+    const room = letters - widthOf(text + detail);
+    const shortNote = shorten(note, Math.max(Math.floor(room / 3), room - widthOf(label)));
     return (
       <>
-        {shorten(label, room - shortNote.length)}
+        {shorten(label, room - widthOf(shortNote))}
         {note && (
           <tspan dx={7} font-size="12" fill-opacity={MUTED}>
             {shortNote}
@@ -106,7 +106,7 @@ function Label({ row: { label, note = '', text, detail = '' } }: { row: Row }) {
       </>
     );
   };
-  const isLong = (label + note + text + detail).length > NARROW_LETTERS;
+  const isLong = widthOf(label + note + text + detail) > NARROW_LETTERS;
   return (
     <g font-size="13" transform="translate(0 -7)">
       <text class={isLong ? 'wide' : undefined}>{within(WIDE_LETTERS)}</text>
@@ -187,8 +187,16 @@ export function drawCourses(courses: readonly Course[], top: number): Drawing {
 
 const STEP_LEVELS = 60;
 
-/** A column a share, as one path, because a table holds a thousand of these. */
-export function Steps({ shares, top, height }: { shares: readonly number[]; top: number; height: number }) {
+/** One column per share, as one path, because a table holds a thousand of these. */
+export function Steps({
+  shares,
+  top = max(shares) ?? 0,
+  height,
+}: {
+  shares: readonly number[];
+  top?: number;
+  height: number;
+}) {
   const steps = shares.map((share) => `V${STEP_LEVELS - Math.round((STEP_LEVELS * share) / (top || 1))}h1`);
   const viewBox = `0 0 ${shares.length} ${STEP_LEVELS}`;
   return (

@@ -1,13 +1,15 @@
-// The paper's Figure 2: waveform, spectrogram, Pyknogram and score on one time axis.
+// The paper's Figure 2: waveform, spectrogram, Pyknogram and score on one time axis, and then who speaks.
 // An empty attribute is rendered without a value, which XML does not allow, so those are left out.
 import { scaleLinear, scaleLog } from 'd3-scale';
 import { encode } from 'fast-png';
 import type { ComponentChildren } from 'preact';
 import { baseName } from '../../labels/names.ts';
+import { intersect, spansBySpeaker } from '../../timeline/spans.ts';
+import { completeTurns } from '../../timeline/talk-over.ts';
 import type { Span } from '../../timeline/types.ts';
 import { MUTED, type Tick, XAxis, YAxis } from '../charts/axes.tsx';
 import { clockTicks } from '../charts/clock-ticks.ts';
-import { OVERLAP_COLOUR, seriesColour } from '../charts/colours.ts';
+import { OVERLAP_COLOUR, personColour, seriesColour } from '../charts/colours.ts';
 import { Chart, renderMarkup } from '../charts/svg.tsx';
 import type { Columns } from './columns.ts';
 import type { Picture } from './picture.ts';
@@ -22,12 +24,15 @@ const PANELS = {
 };
 const FREQUENCY_TICKS = { spectrogram: [0, 1000, 2000, 3000, 4000], pyknogram: [100, 200, 500, 1000, 2000] };
 const MAX_TIME_TICKS = 12;
+const [LANE_PITCH, LANE_HEIGHT] = [36, 14];
 
 /** An SVG file. */
 export function pictureSvg(picture: Picture): string {
-  const title = baseName(picture.file);
+  const title = baseName(picture.result.file);
+  const people = [...spansBySpeaker(picture.result.turns ? completeTurns(picture.result) : [])];
+  const height = HEIGHT + people.length * LANE_PITCH + (people.length > 0 ? LANE_HEIGHT : 0);
   return renderMarkup(
-    <Chart title={`Waveform, spectrogram, Pyknogram and overlap score of ${title}`} width={WIDTH} height={HEIGHT}>
+    <Chart title={`Waveform, spectrogram, Pyknogram and overlap score of ${title}`} width={WIDTH} height={height}>
       <text x={LEFT} y={28} font-size="16" font-weight="600">
         {title}
       </text>
@@ -38,6 +43,15 @@ export function pictureSvg(picture: Picture): string {
       <Heatmap picture={picture} kind="spectrogram" label="Spectrogram (Hz)" />
       <Heatmap picture={picture} kind="pyknogram" label="Pyknogram (Hz)" />
       <Score picture={picture} />
+      {people.map(([name, spans], index) => (
+        <g key={name} transform={`translate(${LEFT} ${HEIGHT + (index + 1) * LANE_PITCH - LANE_HEIGHT})`}>
+          <text y={-5} font-size="13" opacity={MUTED}>
+            {name}
+          </text>
+          <rect width={PANEL_WIDTH} height={LANE_HEIGHT} opacity={0.06} />
+          <path d={boxesOf(spans, picture, LANE_HEIGHT)} fill={personColour(index)} />
+        </g>
+      ))}
     </Chart>,
   );
 }
@@ -66,13 +80,17 @@ function Panel(props: { name: keyof typeof PANELS; label: string; ticks: Tick[];
   );
 }
 
-function Overlaps({ picture, height }: { picture: Picture; height: number }) {
+function boxesOf(spans: readonly Span[], picture: Picture, height: number): string | undefined {
   const box = ({ start, end }: Span) => {
     const width = Math.max(0.1, widthOf(end - start, picture));
     return `M${widthOf(start - picture.start, picture)} 0h${width}v${height}h${-width}z`;
   };
-  return <path d={picture.overlaps.map(box).join('') || undefined} fill={OVERLAP_COLOUR} opacity={0.22} />;
+  return intersect(spans, [picture]).map(box).join('') || undefined;
 }
+
+const Overlaps = ({ picture, height }: { picture: Picture; height: number }) => (
+  <path d={boxesOf(picture.result.segments, picture, height)} fill={OVERLAP_COLOUR} opacity={0.22} />
+);
 
 function pointsOf({ columns, step }: Columns, shown: Span, heightOf: (column: Float32Array) => number): string[] {
   return columns.map((column, index) => `${widthOf((index + 0.5) * step, shown)},${tenth(heightOf(column))}`);
@@ -128,10 +146,14 @@ function Score({ picture }: { picture: Picture }) {
   const ticks = [0, 0.5, 1].map((value) => ({ at: y(value), label: String(value) }));
   const points = pointsOf(picture.scores, picture, ([score]) => y(score));
   return (
-    <Panel name="score" label={`Score of ${picture.method}, and its threshold of ${picture.threshold}`} ticks={ticks}>
+    <Panel
+      name="score"
+      label={`Score of ${picture.result.method}, and its threshold of ${picture.result.threshold}`}
+      ticks={ticks}
+    >
       <Overlaps picture={picture} height={height} />
       <path
-        d={`M0 ${tenth(y(picture.threshold))}h${PANEL_WIDTH}`}
+        d={`M0 ${tenth(y(picture.result.threshold))}h${PANEL_WIDTH}`}
         stroke="currentColor"
         stroke-dasharray="5 4"
         opacity={MUTED}

@@ -2,6 +2,7 @@ import { max } from 'd3-array';
 import { formatPercent } from '../../labels/numbers.ts';
 import { ChartCard } from '../cards.tsx';
 import { drawCourses } from '../charts/rows.tsx';
+import { courseOf } from '../statistics.ts';
 import type { Study, Subject } from '../study.ts';
 import { chartable, MAX_CHART_ROWS, rowOf } from './subjects.ts';
 
@@ -13,7 +14,7 @@ export function Courses({ study: { groups, recordings, total, column } }: { stud
       {recordings.length <= MAX_CHART_ROWS ? (
         <CourseCard name="course-by-recording" title="From start to end, by recording" of={recordings} />
       ) : (
-        <CourseCard name="course" title="From start to end" of={[{ ...total, name: 'All recordings' }]} />
+        <CourseCard name="course" title="From start to end" of={[total]} />
       )}
     </section>
   );
@@ -21,14 +22,11 @@ export function Courses({ study: { groups, recordings, total, column } }: { stud
 
 function CourseCard({ of, ...card }: { name: string; title: string; of: readonly Subject[] }) {
   const { shown, remark } = chartable(of);
-  const peakOf = ({ course }: Subject) => max(course) ?? 0;
-  const top = max(shown, peakOf) ?? 0;
-  const courses = shown.map((subject) => ({
-    ...rowOf(subject),
-    shares: subject.course,
-    detail: 'peak',
-    text: formatPercent(peakOf(subject), 0),
-  }));
+  const courses = shown.map((subject) => {
+    const shares = courseOf(subject.results);
+    return { ...rowOf(subject), shares, detail: 'peak', text: formatPercent(max(shares) ?? 0, 0) };
+  });
+  const top = max(courses.flatMap(({ shares }) => shares)) ?? 0;
   const caption = `Share of overlap along the way. A full row is ${formatPercent(top, 0)}.${remark}`;
   return <ChartCard {...card} caption={caption} drawing={drawCourses(courses, top)} />;
 }

@@ -2,12 +2,12 @@ import { ChartCard } from '../cards.tsx';
 import { drawHistogram } from '../charts/histogram.tsx';
 import { drawBars, drawBoxes } from '../charts/rows.tsx';
 import { explainLeader } from '../comparison.ts';
-import { overlapLengths } from '../statistics.ts';
+import { lengthQuantiles, overlapLengths } from '../statistics.ts';
 import type { Study, Subject } from '../study.ts';
 import { formatLength } from '../wording.ts';
 import { chartable, rowOf, secondsTick } from './subjects.ts';
 
-export function MoreOrLonger({ study: { groups, recordings } }: { study: Study }) {
+export function MoreOrLonger({ study: { groups, recordings, total } }: { study: Study }) {
   const [subjects, noun] = groups.length > 1 ? [groups, 'group'] : [recordings, 'recording'];
   const { shown, remark } = chartable<Subject>(subjects);
   const answer = explainLeader(subjects, noun);
@@ -16,11 +16,10 @@ export function MoreOrLonger({ study: { groups, recordings } }: { study: Study }
     value: subject.perMinute,
     text: subject.perMinute.toFixed(1),
   }));
-  const lengths = shown.map((subject) => ({
-    ...rowOf(subject),
-    quantiles: subject.lengths,
-    text: formatLength(subject.lengths?.[2]),
-  }));
+  const lengths = shown.map((subject) => {
+    const quantiles = lengthQuantiles(subject.results);
+    return { ...rowOf(subject), quantiles, text: formatLength(quantiles?.[2]) };
+  });
   return (
     <section>
       <h2>More overlaps, or longer ones?</h2>
@@ -29,7 +28,7 @@ export function MoreOrLonger({ study: { groups, recordings } }: { study: Study }
         <ChartCard
           name="overlaps-a-minute"
           title="How often"
-          caption={`Overlaps a minute of speech.${remark}`}
+          caption={`Overlaps per minute of speech.${remark}`}
           drawing={drawBars(rates, String)}
         />
         <ChartCard
@@ -43,7 +42,7 @@ export function MoreOrLonger({ study: { groups, recordings } }: { study: Study }
         name="length-histogram"
         title="Lengths of all overlaps"
         caption="The number of overlaps of each length."
-        drawing={drawHistogram(overlapLengths(recordings.map(({ result }) => result)), secondsTick)}
+        drawing={drawHistogram(overlapLengths(total.results), secondsTick)}
       />
     </section>
   );

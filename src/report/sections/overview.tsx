@@ -12,7 +12,7 @@ export function Headline({ figures }: { figures: Rates }) {
     [`in ${formatWhole(figures.overlaps)} ${figures.overlaps === 1 ? 'overlap' : 'overlaps'}`]: formatDuration(
       figures.overlapSeconds,
     ),
-    'overlaps a minute': figures.perMinute.toFixed(1),
+    'overlaps per minute': figures.perMinute.toFixed(1),
     'mean length': formatLength(figures.meanLength),
   };
   return (

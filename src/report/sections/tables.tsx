@@ -1,13 +1,10 @@
-import { max } from 'd3-array';
 import { formatPercent } from '../../labels/numbers.ts';
-import { type Column, TableCard } from '../cards.tsx';
+import { type Column, round, TableCard } from '../cards.tsx';
 import { Steps } from '../charts/rows.tsx';
+import { courseOf, lengthQuantiles } from '../statistics.ts';
 import type { Recording, Study, Subject } from '../study.ts';
 import { formatDuration, formatInterval, formatLength, formatWhole } from '../wording.ts';
 import { byShare, MAX_CHART_ROWS } from './subjects.ts';
-
-const round = (value: number | undefined, decimals = 3) =>
-  value === undefined ? undefined : Number(value.toFixed(decimals));
 
 const numeric = (
   heading: string,
@@ -27,7 +24,7 @@ const SHARE = numeric('Overlap', (subject) => subject.share, formatPercent);
 const OVERLAPS = [
   numeric('Overlaps', (subject) => subject.overlaps, formatWhole),
   numeric(
-    'A minute',
+    'Per minute',
     (subject) => subject.perMinute,
     (rate) => rate.toFixed(1),
   ),
@@ -36,7 +33,7 @@ const OVERLAPS = [
 
 function figuresRecord(subject: Subject) {
   const [lengthP10, lengthP25, medianLength, lengthP75, lengthP90] =
-    subject.lengths?.map((value) => round(value)) ?? [];
+    lengthQuantiles(subject.results)?.map((value) => round(value)) ?? [];
   return {
     duration: round(subject.duration),
     speechSeconds: round(subject.speechSeconds),
@@ -64,13 +61,13 @@ export function Tables({ study: { groups, recordings, column } }: { study: Study
             { heading: column, value: (group) => group.name },
             SHARE,
             { heading: '95% interval', value: (group) => round(group.interval.low, 5), show: formatInterval },
-            numeric('Recordings', (group) => group.recordings, formatWhole),
+            numeric('Recordings', (group) => group.results.length, formatWhole),
             SPEECH,
             ...OVERLAPS,
           ]}
           record={(group) => ({
             group: group.name,
-            recordings: group.recordings,
+            recordings: group.results.length,
             ...figuresRecord(group),
             overlapShareLow: round(group.interval.low, 4),
             overlapShareHigh: round(group.interval.high, 4),
@@ -88,7 +85,7 @@ export function Tables({ study: { groups, recordings, column } }: { study: Study
           SHARE,
           SPEECH,
           ...OVERLAPS,
-          { heading: 'Course', show: ({ course }) => <Steps shares={course} top={max(course) ?? 0} height={18} /> },
+          { heading: 'Course', show: ({ results }) => <Steps shares={courseOf(results)} height={18} /> },
         ]}
         record={(recording) => ({
           file: recording.name,

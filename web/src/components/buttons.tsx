@@ -12,6 +12,9 @@ const ICONS = {
   minus: 'M5 12h14',
   close: 'M7 7l10 10M17 7 7 17',
   download: 'M12 4v11M7 10.5l5 5 5-5M5 20h14',
+  people:
+    'M9 11a3.5 3.5 0 1 0 0-7 3.5 3.5 0 0 0 0 7zM2.5 20a6.5 6.5 0 0 1 13 0M16 4.3a3.5 3.5 0 0 1 0 6.4M18 14.3a6.5 6.5 0 0 1 3.5 5.7',
+  tracks: 'M4 7h10M9 12h11M4 17h8',
   microphone: 'M9 6a3 3 0 0 1 6 0v5a3 3 0 0 1-6 0zM5.5 11a6.5 6.5 0 0 0 13 0M12 17.5V21',
 };
 
@@ -61,3 +64,16 @@ export function FileButton({
     </>
   );
 }
+
+/** Without `done` the bar shows only that work goes on. */
+export const Progress = ({ done }: { done?: number }) =>
+  done === undefined ? (
+    <progress key="unknown" aria-label="Listening" />
+  ) : (
+    <progress value={done} aria-label="Listening" />
+  );
+
+/** A double click counts once, since its second half would hit whatever has moved into this place. */
+export const RemoveButton = ({ name, onRemove }: { name: string; onRemove(): void }) => (
+  <Button icon="close" label={`Remove ${name}`} look="quiet" onClick={({ detail }) => detail <= 1 && onRemove()} />
+);

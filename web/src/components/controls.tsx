@@ -1,12 +1,12 @@
 import type { ChannelMode } from '../../../src/defaults.ts';
-import type { MethodName } from '../../../src/detect/methods.ts';
+import { DEFAULT_METHOD, type MethodName } from '../../../src/detect/methods.ts';
 import { Name } from '../../../src/report/name.tsx';
-import { bases, channels, chooseMethod, method, needsBases, threshold } from '../state/settings.ts';
+import { bases, channels, method, needsBases, setThreshold, thresholds } from '../state/settings.ts';
 import { FileButton } from './buttons.tsx';
 import { optionsOf, Select } from './select.tsx';
 
-const METHOD_NAMES: Record<MethodName, string> = {
-  neural: 'Neural (best)',
+export const METHOD_NAMES: Record<MethodName, string> = {
+  neural: 'Neural',
   pyknogram: 'Pyknogram',
   'pyknogram-linear': 'Pyknogram, linear',
   'cnmf-ratio': 'CNMF ratio',
@@ -16,38 +16,22 @@ const METHOD_NAMES: Record<MethodName, string> = {
   sapvr: 'SAPVR',
 };
 
-const CHANNEL_NAMES: Record<ChannelMode, string> = { auto: 'Automatic', mix: 'A mix', separate: 'A talker each' };
+const CHANNEL_NAMES: Record<ChannelMode, string> = { auto: 'Automatic', mix: 'A mix', separate: 'One per person' };
 
 export const NEEDS_BASES = 'This method needs enrolled speakers. Choose the bases file that “overtalk enroll” wrote.';
 
 /** `ownThreshold` is the method's, which is known once it has run. */
 export function Controls({ ownThreshold, isLive }: { ownThreshold?: number; isLive?: boolean }) {
-  const value = threshold.value ?? ownThreshold;
+  const tuned = thresholds.value[method.value];
+  const value = tuned ?? ownThreshold;
   return (
     <div class="controls">
-      <Select label="Method" value={method.value} options={optionsOf(METHOD_NAMES)} onChange={chooseMethod} />
-      {needsBases.value && (
-        <div class="field">
-          <span>Speakers</span>
-          <FileButton onFiles={([file]) => (bases.value = file)}>
-            <Name text={bases.value?.name ?? 'Choose bases…'} />
-          </FileButton>
-        </div>
-      )}
-      {!isLive && (
-        <Select
-          label="Channels"
-          value={channels.value}
-          options={optionsOf(CHANNEL_NAMES)}
-          onChange={(mode) => (channels.value = mode)}
-        />
-      )}
       <div class="field threshold">
         <div>
           <label for="threshold">Threshold</label>
           <strong>{value?.toFixed(2)}</strong>
-          {threshold.value !== undefined && (
-            <button type="button" class="link" onClick={() => (threshold.value = undefined)}>
+          {tuned !== undefined && (
+            <button type="button" class="link" onClick={() => setThreshold(undefined)}>
               Reset
             </button>
           )}
@@ -60,9 +44,49 @@ export function Controls({ ownThreshold, isLive }: { ownThreshold?: number; isLi
           step={0.01}
           value={value ?? 0.5}
           disabled={ownThreshold === undefined}
-          onInput={({ currentTarget }) => (threshold.value = currentTarget.valueAsNumber)}
+          onInput={({ currentTarget }) => setThreshold(currentTarget.valueAsNumber)}
         />
       </div>
+      <Select
+        label="Method"
+        value={method.value}
+        options={[[DEFAULT_METHOD, METHOD_NAMES[DEFAULT_METHOD]]]}
+        groups={{
+          'For study: much less accurate': optionsOf(METHOD_NAMES).filter(([name]) => name !== DEFAULT_METHOD),
+        }}
+        onChange={(name) => (method.value = name)}
+      />
+      {!isLive && (
+        <Select
+          label="Channels"
+          value={channels.value}
+          options={optionsOf(CHANNEL_NAMES)}
+          onChange={(mode) => (channels.value = mode)}
+        />
+      )}
+      {needsBases.value && (
+        <div class="field">
+          <span>Enrolled speakers</span>
+          <FileButton onFiles={([file]) => (bases.value = file)}>
+            <Name text={bases.value?.name ?? 'Choose bases…'} />
+          </FileButton>
+        </div>
+      )}
     </div>
+  );
+}
+
+/** Stands beside the figures of a method that is not the default. */
+export function StudyNote({ of }: { of: string }) {
+  if (of === DEFAULT_METHOD) return null;
+  return (
+    <p class="notice">
+      {METHOD_NAMES[of as MethodName]} is here to study the paper behind Overtalk. It can be far off on real talk.{' '}
+      {method.value !== DEFAULT_METHOD && (
+        <button type="button" class="link" onClick={() => (method.value = DEFAULT_METHOD)}>
+          Back to {METHOD_NAMES[DEFAULT_METHOD]}
+        </button>
+      )}
+    </p>
   );
 }

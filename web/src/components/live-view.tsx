@@ -1,11 +1,12 @@
+import type { MethodName } from '../../../src/detect/methods.ts';
 import { Headline } from '../../../src/report/sections/overview.tsx';
 import { ratesOf } from '../../../src/report/statistics.ts';
 import type { OverlapResult, Span } from '../../../src/timeline/types.ts';
-import { live, liveResult, microphone, stopMicrophone } from '../state/microphone.ts';
-import { detection } from '../state/settings.ts';
+import { live, liveResult, microphone, showMicrophone } from '../state/microphone.ts';
+import { detection, method } from '../state/settings.ts';
 import { placeOver, SignalLanes, TimeAxis } from '../timeline/lanes.tsx';
 import { Button } from './buttons.tsx';
-import { Controls, NEEDS_BASES } from './controls.tsx';
+import { Controls, METHOD_NAMES, NEEDS_BASES, StudyNote } from './controls.tsx';
 
 const VIEW_SECONDS = 20;
 /** The lamp stays on this long, since scores arrive in bursts and an overlap may be over within one. */
@@ -14,7 +15,7 @@ const HOLD_SECONDS = 0.7;
 const LAMPS = { overlap: 'Overlap', speech: 'One voice', quiet: 'Quiet', stopped: 'Stopped' };
 
 export const MicrophoneButton = ({ children }: { children: string }) => (
-  <Button icon="microphone" onClick={() => (microphone.value = 'on')}>
+  <Button icon="microphone" onClick={showMicrophone}>
     {children}
   </Button>
 );
@@ -26,8 +27,9 @@ function lampFor({ segments, speech, duration }: OverlapResult): keyof typeof LA
 
 export function LiveView() {
   const isOn = microphone.value === 'on';
+  const analysis = live.value?.analysis;
   return (
-    <main class="stage live">
+    <main class="live">
       <section class="card">
         <header>
           <h1>Microphone</h1>
@@ -39,11 +41,11 @@ export function LiveView() {
             >
               {isOn ? 'Stop' : 'Start again'}
             </Button>
-            <Button icon="close" label="Leave the microphone" onClick={stopMicrophone} />
+            <Button icon="close" label="Leave the microphone" onClick={() => (microphone.value = 'off')} />
           </div>
         </header>
         <Readings isOn={isOn} />
-        <Controls ownThreshold={live.value?.analysis.threshold} isLive />
+        <Controls ownThreshold={analysis?.method === method.value ? analysis.threshold : undefined} isLive />
       </section>
     </main>
   );
@@ -51,7 +53,7 @@ export function LiveView() {
 
 function Readings({ isOn }: { isOn: boolean }) {
   const [hearing, result] = [live.value, liveResult.value];
-  if (!detection.value) return <p class="pending">{NEEDS_BASES}</p>;
+  if (isOn && !detection.value) return <p class="pending">{NEEDS_BASES}</p>;
   if (!hearing || !result) return <p class="pending">{isOn ? 'Waiting for the microphone…' : LAMPS.stopped}</p>;
   const lamp = isOn ? lampFor(result) : 'stopped';
   const end = Math.max(VIEW_SECONDS, hearing.seconds);
@@ -61,6 +63,7 @@ function Readings({ isOn }: { isOn: boolean }) {
       <p class={`lamp ${lamp}`} role="status">
         {LAMPS[lamp]}
       </p>
+      <StudyNote of={result.method} />
       <Headline figures={ratesOf([result])} />
       <div class="timeline">
         <div class="lanes" role="img" aria-label={`Waveform and score of the last ${VIEW_SECONDS} seconds`}>
@@ -69,7 +72,10 @@ function Readings({ isOn }: { isOn: boolean }) {
         </div>
         <TimeAxis view={view} />
       </div>
-      <p class="lead">Detection trails the sound by up to {hearing.delay.toFixed(1)} s. Nothing is recorded.</p>
+      <p class="lead">
+        Measured with {METHOD_NAMES[result.method as MethodName]}
+        {isOn && `, up to ${hearing.delay.toFixed(1)} s behind the sound`}. Nothing is recorded.
+      </p>
     </>
   );
 }

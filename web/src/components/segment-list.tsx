@@ -1,73 +1,123 @@
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatClock } from '../../../src/labels/numbers.ts';
 import { formatLength, formatWhole } from '../../../src/report/wording.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
-import type { OverlapResult, OverlapSegment } from '../../../src/timeline/types.ts';
-import { current, playSegment } from '../state/navigation.ts';
-import { Button } from './buttons.tsx';
+import { OVERLAP_TYPES, type OverlapResult, type OverlapSegment } from '../../../src/timeline/types.ts';
+import { current, filter, listed, playSegment, setFilter } from '../state/navigation.ts';
+import type { Filter, Person, Recording } from '../state/recording.ts';
+import { PersonName, TYPE_MEANINGS } from './people.tsx';
+import { Select } from './select.tsx';
 
-const PAGE = 20;
+const ROW_PIXELS = 40;
+/** Hours of talk have thousands of overlaps, so only this many rows on each side of the top one are drawn. */
+const NEAR_ROWS = 40;
 
-const whoIn = ({ speakers: [first, ...joiners] = [] }: OverlapSegment): string | undefined =>
-  joiners.length > 0 ? `${joiners.join(', ')} over ${first}` : first;
-
-export function SegmentList({ result: { file, segments, speechSeconds } }: { result: OverlapResult }) {
-  const [wantedPage, setPage] = useState(0);
-  const index = current.value;
-  useLayoutEffect(() => setPage(0), [file]);
+export function SegmentList({ recording, result }: { recording: Recording; result: OverlapResult }) {
+  const [segments, index, people] = [listed.value, current.value, recording.people.value];
+  const scroller = useRef<HTMLDivElement>(null);
+  const [topRow, setTopRow] = useState(0);
+  // Not scrollIntoView, which would move the page too.
   useLayoutEffect(() => {
-    if (index >= 0) setPage(Math.floor(index / PAGE));
+    const list = scroller.current;
+    if (!list || index < 0) return;
+    list.scrollTop = Math.min(
+      index * ROW_PIXELS,
+      Math.max(list.scrollTop, (index + 2) * ROW_PIXELS - list.clientHeight),
+    );
   }, [index]);
-  const lastPage = Math.max(0, Math.ceil(segments.length / PAGE) - 1);
-  const page = Math.min(wantedPage, lastPage);
-  const first = page * PAGE;
-  const shown = segments.slice(first, first + PAGE);
+  const first = Math.max(0, Math.min(topRow, segments.length) - NEAR_ROWS);
+  const total = result.segments.length;
   return (
     <section class="card segments" aria-label="Overlaps">
       <header>
         <h2>Overlaps</h2>
-        <p class="keys">
-          <kbd>←</kbd> <kbd>→</kbd> step <kbd>Space</kbd> play <kbd>−</kbd> <kbd>+</kbd> zoom
-        </p>
-        {lastPage > 0 && (
-          <div class="actions">
-            <span class="lead">{`${first + 1}–${first + shown.length} of ${formatWhole(segments.length)}`}</span>
-            <Button
-              icon="previous"
-              label="Earlier overlaps"
-              look="quiet"
-              disabled={page === 0}
-              onClick={() => setPage(page - 1)}
-            />
-            <Button
-              icon="next"
-              label="Later overlaps"
-              look="quiet"
-              disabled={page === lastPage}
-              onClick={() => setPage(page + 1)}
-            />
-          </div>
-        )}
+        <span class="lead">
+          {(segments.length < total ? `${formatWhole(segments.length)} of ` : '') + formatWhole(total)}
+        </span>
+        {people.length > 0 && <Filters people={people} result={result} />}
       </header>
-      {segments.length === 0 && (
-        <p class="lead">
-          {speechSeconds > 0 ? 'Nobody talks over anybody, at this threshold.' : 'No speech was heard.'}
-        </p>
-      )}
-      <ol start={first + 1}>
-        {shown.map((segment, offset) => (
-          <li key={offset}>
-            <button type="button" aria-current={first + offset === index} onClick={() => playSegment(first + offset)}>
-              <strong>{formatClock(segment.start)}</strong>
-              <span>{formatLength(lengthOf(segment))}</span>
-              <small title={whoIn(segment)}>{whoIn(segment) ?? `score ${segment.score.toFixed(2)}`}</small>
-            </button>
-          </li>
-        ))}
-      </ol>
+      <div
+        class="rows"
+        ref={scroller}
+        onScroll={({ currentTarget }) => setTopRow(Math.floor(currentTarget.scrollTop / ROW_PIXELS))}
+      >
+        {segments.length === 0 && <p class="lead">{whyEmpty(result)}</p>}
+        <ol
+          start={first + 1}
+          style={{ height: `${segments.length * ROW_PIXELS}px`, paddingTop: `${first * ROW_PIXELS}px` }}
+        >
+          {segments.slice(first, first + 2 * NEAR_ROWS).map((segment, offset) => (
+            <li key={first + offset} style={{ height: `${ROW_PIXELS}px` }}>
+              <button type="button" class="overlap" aria-current={first + offset === index} onClick={() => playSegment(segment)}>
+                <strong>{formatClock(segment.start)}</strong>
+                <Who segment={segment} people={people} />
+                <span class="type" title={segment.type && TYPE_MEANINGS[segment.type]}>
+                  {segment.type}
+                </span>
+                <small>{formatLength(lengthOf(segment))}</small>
+              </button>
+            </li>
+          ))}
+        </ol>
+      </div>
       <p class="spoken" aria-live="polite">
-        {index >= 0 && `Overlap ${index + 1} of ${segments.length}, at ${formatClock(segments[index].start, 0)}`}
+        {index >= 0 &&
+          recording.place.chosen.value &&
+          `Overlap ${index + 1} of ${segments.length}, at ${formatClock(segments[index].start, 0)}`}
       </p>
     </section>
+  );
+}
+
+function whyEmpty({ segments, speechSeconds }: OverlapResult): string {
+  if (segments.length > 0) return 'No overlap passes this filter.';
+  return speechSeconds > 0 ? 'Nobody talks over anybody, at this threshold.' : 'No speech was heard.';
+}
+
+function Who({ segment, people }: { segment: OverlapSegment; people: readonly Person[] }) {
+  const [first, ...joiners] = (segment.speakers ?? []).map((name) => (
+    <PersonName key={name} name={name} people={people} isGuess={segment.guessed?.includes(name)} />
+  ));
+  if (!first) return <span class="who lead">score {segment.score.toFixed(2)}</span>;
+  return (
+    <span class="who">
+      {joiners}
+      {joiners.length > 0 && <i> over </i>}
+      {first}
+      {joiners.length === 0 && <i> and somebody else</i>}
+    </span>
+  );
+}
+
+const keyOf = ({ speaker, over }: Filter): string => JSON.stringify({ speaker, over });
+
+function Filters({ people, result }: { people: readonly Person[]; result: OverlapResult }) {
+  const { type, ...who } = filter.value;
+  const pairs = result.talkOver ?? [];
+  // A pair that a new threshold has emptied stays in the menu while it is chosen.
+  const isKept = who.over !== undefined && !pairs.some((pair) => keyOf(pair) === keyOf(who));
+  return (
+    <div class="actions">
+      <Select
+        label="Person"
+        isBare
+        value={keyOf(who)}
+        options={[[keyOf({}), 'Everybody'], ...people.map(({ name }) => [keyOf({ speaker: name }), name] as const)]}
+        groups={{
+          'Who came in on whom': [...pairs, ...(isKept ? [who] : [])].map((pair) => [
+            keyOf(pair),
+            `${pair.speaker} over ${pair.over}`,
+          ]),
+        }}
+        onChange={(key) => setFilter({ ...JSON.parse(key), type })}
+      />
+      <Select
+        label="Type"
+        isBare
+        value={type ?? ''}
+        options={[['', 'All types'], ...OVERLAP_TYPES.map((each) => [each, each] as const)]}
+        onChange={(chosen) => setFilter({ ...who, type: chosen || undefined })}
+      />
+    </div>
   );
 }

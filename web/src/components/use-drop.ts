@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
-import { takeDrop } from '../state/intake.ts';
-import { tellError } from '../state/messages.ts';
+import { messageOf } from '../../../src/errors.ts';
+import { belongsInFolder, type Found, take, takeFiles } from '../state/intake.ts';
+import { tell } from '../state/notices.ts';
 
 /** Takes files that are dropped anywhere on the page, and says whether some are being dragged over it. */
 export function useDrop(): boolean {
@@ -20,9 +21,31 @@ export function useDrop(): boolean {
     on('dragover');
     on('drop', (data) => {
       setDepth(0);
-      takeDrop(data).catch(tellError);
+      takeDrop(data).catch((error) => tell('files', messageOf(error)));
     });
     return () => listening.abort();
   }, []);
   return depth > 0;
+}
+
+async function takeDrop({ items, files }: DataTransfer): Promise<void> {
+  const entries = [...items].map((item) => item.webkitGetAsEntry()).filter((entry) => entry !== null);
+  if (!entries.some((entry) => entry.isDirectory)) return takeFiles([...files]);
+  return take((await Promise.all(entries.map(filesIn))).flat());
+}
+
+async function filesIn(entry: FileSystemEntry): Promise<Found[]> {
+  if (entry.isFile) {
+    const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+    return [{ file, path: entry.fullPath.slice(1) }];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const isWanted = ({ name, isDirectory }: FileSystemEntry) =>
+    !name.startsWith('.') && (isDirectory || belongsInFolder(name));
+  const found: Found[][] = [];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (batch.length === 0) return found.flat();
+    found.push(...(await Promise.all(batch.filter(isWanted).map(filesIn))));
+  }
 }

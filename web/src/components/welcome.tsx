@@ -1,7 +1,16 @@
+import sampleUrl from '../../../sample/conversation.opus?url';
 import { OVERLAP_COLOUR } from '../../../src/report/charts/colours.ts';
-import { takeFiles, takeSample } from '../state/intake.ts';
+import { takeFiles, takeTracks } from '../state/intake.ts';
+import { tell } from '../state/notices.ts';
 import { Button, FileButton } from './buttons.tsx';
 import { MicrophoneButton } from './live-view.tsx';
+import { StrayLabels } from './side-files.tsx';
+
+async function takeSample(): Promise<void> {
+  const response = await fetch(sampleUrl).catch(() => undefined);
+  if (response?.ok) await takeFiles([new File([await response.blob()], 'conversation.opus')]);
+  else tell('files', 'The sample could not be loaded. Check the connection and try again.');
+}
 
 export function Welcome() {
   return (
@@ -21,9 +30,13 @@ export function Welcome() {
           <Button icon="play" onClick={takeSample}>
             Try the sample
           </Button>
+          <FileButton icon="tracks" multiple onFiles={takeTracks}>
+            One track per person
+          </FileButton>
           <MicrophoneButton>Use the microphone</MicrophoneButton>
         </div>
       </div>
+      <StrayLabels />
     </main>
   );
 }

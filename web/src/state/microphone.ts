@@ -7,8 +7,9 @@ import captureUrl from '../worker/capture.ts?worker&url';
 import { Engine } from '../worker/engine.ts';
 import type { Detection, Hearing } from '../worker/hear.ts';
 import { PeakMeter } from '../worker/peaks.ts';
-import { tell } from './messages.ts';
-import { detection, threshold } from './settings.ts';
+import { dismiss, tell } from './notices.ts';
+import { selected } from './recording.ts';
+import { detection, thresholds } from './settings.ts';
 
 /** A browser's voice processing suppresses the second talker, who is the one to be found. */
 const UNPROCESSED = { echoCancellation: false, noiseSuppression: false, autoGainControl: false };
@@ -24,22 +25,34 @@ export const microphone = signal<'off' | 'on' | 'stopped'>('off');
 
 /** Scores and the waveform's outline so far. The audio itself is not kept. */
 export const live = signal<Hearing & { seconds: number; delay: number }>();
-export const liveResult = computed(() => live.value && summarize(live.value.analysis, { threshold: threshold.value }));
 
-export function stopMicrophone(): void {
-  microphone.value = 'off';
+export const liveResult = computed(() => {
+  const analysis = live.value?.analysis;
+  return analysis && summarize(analysis, { threshold: thresholds.value[analysis.method] });
+});
+
+/** Figures from before are shown again, and not lost to a new start. */
+export function showMicrophone(): void {
+  microphone.value = live.value ? 'stopped' : 'on';
 }
+
+// A recording that is added comes into view.
+effect(() => {
+  if (selected.value) microphone.value = 'off';
+});
 
 // Listening starts afresh whenever the method changes.
 effect(() => {
   if (microphone.value !== 'on') return;
   live.value = undefined;
+  dismiss('microphone');
   if (!detection.value) return;
   const session = new AbortController();
   listen(detection.value, session.signal).catch((error) => {
     if (session.signal.aborted) return;
-    stopMicrophone();
-    tell(REFUSALS[error?.name] ?? `The microphone stopped: ${messageOf(error)}`);
+    microphone.value = 'stopped';
+    const text = REFUSALS[error?.name] ?? `The microphone stopped: ${messageOf(error)}`;
+    tell('microphone', text, { holds: () => microphone.value === 'stopped' });
   });
   return () => session.abort();
 });

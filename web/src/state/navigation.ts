@@ -1,52 +1,83 @@
-// Where the user is in the recording in view: the stretch on screen, the overlap in hand and the playhead.
-import { computed, effect, signal, untracked } from '@preact/signals';
+// Moving about in the recording in view: the stretch on screen, the overlap in hand and the playhead.
+import { batch, computed, effect, untracked } from '@preact/signals';
 import { lengthOf } from '../../../src/timeline/spans.ts';
-import type { Span } from '../../../src/timeline/types.ts';
-import { isPlaying, pause, play, playhead } from './player.ts';
-import { selected } from './recordings.ts';
+import type { OverlapSegment, Span } from '../../../src/timeline/types.ts';
+import { isPlaying, pause, play } from './player.ts';
+import { type Filter, Recording, selected } from './recording.ts';
 
-const FIRST_VIEW_SECONDS = 60;
 const MIN_VIEW_SECONDS = 2;
 /** Heard before and after an overlap, which alone is often too short to follow. */
 const CONTEXT_SECONDS = 0.75;
 
-const duration = computed(() => selected.value?.hearing.value?.analysis.duration ?? 0);
-const segments = computed(() => selected.value?.result.value?.segments ?? []);
+const NOTHING = new Recording([], '');
+const recording = computed(() => selected.value ?? NOTHING);
+const place = () => recording.value.place;
+const duration = computed(() => recording.value.hearing.value?.analysis.duration ?? 0);
 
-const wanted = signal({ start: 0, length: FIRST_VIEW_SECONDS });
-/** Kept as a time, so that it outlasts a change of threshold. */
-const chosen = signal<Span>();
+export const playhead = computed(() => place().playhead.value);
 
 export const view = computed((): Span => {
-  const length = Math.min(wanted.value.length, duration.value) || MIN_VIEW_SECONDS;
-  const start = Math.max(0, Math.min(wanted.value.start, duration.value - length));
+  const wanted = place().view.value;
+  const length = Math.min(wanted.length, duration.value) || MIN_VIEW_SECONDS;
+  const start = Math.max(0, Math.min(wanted.start, duration.value - length));
   return { start, end: start + length };
 });
 
-/** The index of the overlap in hand, or −1. */
+/** Less what can no longer apply, such as a person who has been merged away. */
+export const filter = computed((): Filter => {
+  const names = recording.value.people.value.map(({ name }) => name);
+  const { type, ...who } = place().filter.value;
+  if (names.length === 0) return {};
+  return Object.values(who).every((name) => name === undefined || names.includes(name)) ? { ...who, type } : { type };
+});
+
+export function setFilter(wanted: Filter): void {
+  place().filter.value = wanted;
+}
+
+/** The overlaps that pass the filter. The list shows these, and the keys step through them. */
+export const listed = computed(() =>
+  (recording.value.result.value?.segments ?? []).filter((segment) => passes(segment, filter.value)),
+);
+
+function passes({ speakers = [], type }: OverlapSegment, wanted: Filter): boolean {
+  if (wanted.type && type !== wanted.type) return false;
+  if (wanted.speaker === undefined) return true;
+  const rank = speakers.indexOf(wanted.speaker);
+  return rank >= 0 && (wanted.over === undefined || speakers.slice(0, rank).includes(wanted.over));
+}
+
+const chosenIndex = computed(() => {
+  const span = place().chosen.value;
+  return span ? listed.value.findIndex(({ start, end }) => start < span.end && end > span.start) : -1;
+});
+
+/** The index in `listed` of the overlap that was picked, or else of the one at the playhead, or −1. */
 export const current = computed(() => {
-  const span = chosen.value;
-  return span ? segments.value.findIndex(({ start, end }) => start < span.end && end > span.start) : -1;
+  if (chosenIndex.value >= 0) return chosenIndex.value;
+  const index = listed.value.findLastIndex(({ start }) => start <= playhead.value);
+  return index >= 0 && playhead.value < listed.value[index].end + CONTEXT_SECONDS ? index : -1;
 });
 
 effect(() => {
   void selected.value;
   untracked(pause);
-  playhead.value = 0;
-  chosen.value = undefined;
-  wanted.value = { start: 0, length: FIRST_VIEW_SECONDS };
 });
 
-// The view turns a page when the playhead runs off its end, but not when the user has looked elsewhere.
+// The view turns a page when the playhead runs off its end, but not when the user has looked elsewhere, and not for
+// the moment that follows a picked overlap.
 let lastPlayed = 0;
 effect(() => {
-  const [time, { end }] = [playhead.value, view.peek()];
-  if (isPlaying.peek() && lastPlayed <= end && time > end) untracked(() => moveView(time));
+  const time = playhead.value;
+  untracked(() => {
+    const isAfterChosen = time > (place().chosen.value?.end ?? Infinity);
+    if (isPlaying.value && !isAfterChosen && lastPlayed <= view.value.end && time > view.value.end) moveView(time);
+  });
   lastPlayed = time;
 });
 
-export function moveView(start: number): void {
-  wanted.value = { start, length: lengthOf(view.value) };
+export function moveView(start: number, length = lengthOf(view.value)): void {
+  place().view.value = { start, length };
 }
 
 export const centreView = (time: number): void => moveView(time - lengthOf(view.value) / 2);
@@ -54,41 +85,51 @@ export const centreView = (time: number): void => moveView(time - lengthOf(view.
 /** By a share of the view's length. */
 export const pan = (share: number): void => moveView(view.value.start + share * lengthOf(view.value));
 
-/** Keeps `anchor` where it is on screen: by default the playhead, if that is in view. */
-export function zoom(factor: number, anchor?: number): void {
-  const { start, end } = view.value;
-  const fixed = anchor ?? (playhead.value >= start && playhead.value <= end ? playhead.value : (start + end) / 2);
-  const length = Math.min(duration.value, Math.max(MIN_VIEW_SECONDS, (end - start) / factor));
-  wanted.value = { start: fixed - ((fixed - start) * length) / (end - start), length };
-}
+const isInView = (time: number) => time >= view.value.start && time <= view.value.end;
+const middleOf = ({ start, end }: Span) => (start + end) / 2;
 
-export function playSegment(index: number): void {
-  const segment = segments.value[index];
-  if (!segment || !selected.value) return;
-  const start = Math.max(0, segment.start - CONTEXT_SECONDS);
-  const end = Math.min(duration.value, segment.end + CONTEXT_SECONDS);
-  chosen.value = segment;
-  play(selected.value.file, { start, end });
-  if (start < view.value.start || end > view.value.end) {
-    moveView(Math.min(start, (start + end - lengthOf(view.value)) / 2));
+/** Keeps the time `anchor` where it is on screen. Without it, centres on the overlap in hand or the playhead. */
+export function zoom(factor: number, anchor?: number): void {
+  const before = view.value;
+  const length = Math.min(duration.value, Math.max(MIN_VIEW_SECONDS, lengthOf(before) / factor));
+  if (anchor !== undefined) moveView(anchor - ((anchor - before.start) * length) / lengthOf(before), length);
+  else {
+    const inHand = listed.value[current.value];
+    const centre = [inHand ? middleOf(inHand) : -1, playhead.value].find(isInView) ?? middleOf(before);
+    moveView(centre - length / 2, length);
   }
 }
 
-/** To the next or the previous overlap, from the one in hand or else from the playhead. */
+export function playSegment(segment: Span | undefined): void {
+  if (!segment) return;
+  const start = Math.max(0, segment.start - CONTEXT_SECONDS);
+  const end = Math.min(duration.value, segment.end + CONTEXT_SECONDS);
+  batch(() => {
+    place().chosen.value = segment;
+    if (!isInView(start) || !isInView(end)) {
+      moveView(Math.min(segment.start, middleOf(segment) - lengthOf(view.value) / 2));
+    }
+    play(recording.value, { start, end });
+  });
+}
+
+/** To the next or the previous overlap, from the one that was picked or else from the playhead. */
 export function step(direction: 1 | -1): void {
-  if (current.value >= 0) playSegment(current.value + direction);
-  else if (direction > 0) playSegment(segments.value.findIndex(({ end }) => end > playhead.value));
-  else playSegment(segments.value.findLastIndex(({ start }) => start < playhead.value));
+  const all = listed.value;
+  if (chosenIndex.value >= 0) playSegment(all[chosenIndex.value + direction]);
+  // At the very beginning, an overlap that starts with the recording is still to come.
+  else if (direction > 0) playSegment(all.find(({ start }) => start > playhead.value || playhead.value === 0));
+  else playSegment(all.findLast(({ start }) => start < playhead.value));
 }
 
 /** Plays the overlap within `reach` seconds of `time`, or else moves the playhead there. */
 export function pointAt(time: number, reach: number): void {
   const within = (margin: number) =>
-    segments.value.findIndex(({ start, end }) => time >= start - margin && time <= end + margin);
-  const index = within(0) >= 0 ? within(0) : within(reach);
-  if (index >= 0) playSegment(index);
+    recording.value.result.value?.segments.find(({ start, end }) => time >= start - margin && time <= end + margin);
+  const segment = within(0) ?? within(reach);
+  if (segment) playSegment(segment);
   else if (isPlaying.value) playOn(time);
-  else [chosen.value, playhead.value] = [undefined, time];
+  else [place().chosen.value, place().playhead.value] = [undefined, time];
 }
 
 export function togglePlay(): void {
@@ -96,9 +137,10 @@ export function togglePlay(): void {
   else playOn(playhead.value < duration.value ? playhead.value : 0);
 }
 
-function playOn(start: number): void {
-  if (!selected.value) return;
-  chosen.value = undefined;
-  play(selected.value.file, { start, end: duration.value });
-  if (start < view.value.start || start > view.value.end) centreView(start);
+export function playOn(start: number, end = duration.value): void {
+  batch(() => {
+    place().chosen.value = undefined;
+    if (!isInView(start)) centreView(start);
+    play(recording.value, { start, end });
+  });
 }

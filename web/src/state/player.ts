@@ -1,8 +1,10 @@
 // Plays through the library's decoders. An <audio> element seeks only roughly in an MP3, and knows fewer formats.
 import { signal } from '@preact/signals';
+import { messageOf } from '../../../src/errors.ts';
 import type { Span } from '../../../src/timeline/types.ts';
 import { Engine } from '../worker/engine.ts';
-import { tellError } from './messages.ts';
+import { dismiss, tell } from './notices.ts';
+import { type Recording, selected } from './recording.ts';
 
 /** Seconds that are decoded at a time, while the piece before plays. */
 const PIECE_SECONDS = 10;
@@ -11,8 +13,6 @@ const engine = new Engine();
 let context: AudioContext | undefined;
 let playback: { output: GainNode; frame?: number } | undefined;
 
-/** Seconds into the recording in view. */
-export const playhead = signal(0);
 export const isPlaying = signal(false);
 
 export function pause(): void {
@@ -22,16 +22,18 @@ export function pause(): void {
   isPlaying.value = false;
 }
 
-export function play(file: File, span: Span): void {
+/** Moves the recording's playhead as it goes. */
+export function play(recording: Recording, span: Span): void {
   pause();
-  playhead.value = span.start;
-  stream(file, span).catch((error) => {
+  dismiss('playback');
+  recording.place.playhead.value = span.start;
+  stream(recording, span).catch((error) => {
     pause();
-    tellError(error);
+    tell('playback', messageOf(error), { holds: () => selected.value === recording });
   });
 }
 
-async function stream(file: File, { start, end }: Span): Promise<void> {
+async function stream({ sound, place: { playhead } }: Recording, { start, end }: Span): Promise<void> {
   context ??= new AudioContext();
   const clock = context;
   const own: typeof playback = { output: new GainNode(clock) };
@@ -50,7 +52,7 @@ async function stream(file: File, { start, end }: Span): Promise<void> {
   let previous: Promise<unknown> | undefined;
   for (let from = start; from < end; from += PIECE_SECONDS) {
     const piece = { start: from, end: Math.min(end, from + PIECE_SECONDS) };
-    const audio = await engine.runInTurn(isCurrent, (tasks) => tasks.readExcerpt(file, piece));
+    const audio = await engine.runInTurn(isCurrent, (tasks) => tasks.readSound(sound.peek(), piece));
     if (!isCurrent() || !audio?.samples[0].length) break;
     const { sampleRate, samples } = audio;
     const buffer = new AudioBuffer({ sampleRate, length: samples[0].length, numberOfChannels: samples.length });

@@ -3,107 +3,69 @@ import { batch, effect, untracked } from '@preact/signals';
 import { proxy } from 'comlink';
 import { messageOf } from '../../../src/errors.ts';
 import { Engine } from '../worker/engine.ts';
-import type { Detection, Hearing } from '../worker/hear.ts';
-import { Recording, recordings, type Status, selected } from './recordings.ts';
-import { detection } from './settings.ts';
+import type { Detection } from '../worker/hear.ts';
+import { type Outcome, type Recording, selected } from './recording.ts';
+import { recordings } from './recordings.ts';
 
 const MAX_ENGINES = 4;
 
 // One core is left to the page.
 const engineCount = Math.max(1, Math.min(MAX_ENGINES, navigator.hardwareConcurrency - 1));
 const idle = Array.from({ length: engineCount }, () => new Engine());
-const jobs = new Map<Recording, { engine: Engine }>();
+const jobs = new Map<Recording, { engine: Engine; settings: Detection }>();
 
-export function addRecordings(files: readonly { file: File; name: string }[]): void {
-  const taken = new Set(recordings.value.map(({ name }) => name));
-  const added = files.map(({ file, name }) => {
-    let unique = name;
-    for (let copy = 2; taken.has(unique); copy++) unique = name.replace(/(\.[^./]*)?$/, ` (${copy})$1`);
-    taken.add(unique);
-    return new Recording(file, unique);
+/** From now on, the workers do whatever the recordings wait for, and drop what is no longer wanted. */
+export function runQueue(): void {
+  effect(() => {
+    const pending = recordings.value.filter((recording) => recording.isPending.value);
+    const wanted = new Map(pending.map((recording) => [recording, recording.settings.value]));
+    untracked(() => {
+      for (const [recording, { engine, settings }] of jobs) {
+        if (wanted.get(recording) === settings) continue;
+        engine.stop();
+        release(recording, engine);
+      }
+      // The recording in view goes first.
+      for (const recording of [selected.value, ...pending]) {
+        const settings = recording && !jobs.has(recording) && wanted.get(recording);
+        const engine = settings && idle.pop();
+        if (engine) void listen(recording, engine, settings);
+      }
+    });
   });
-  if (added.length === 0) return;
-  batch(() => {
-    recordings.value = [...recordings.value, ...added];
-    selected.value = added[0];
-  });
-  startWaiting();
 }
 
-export function cancel(some: readonly Recording[]): void {
-  reset(
-    some.filter((recording) => recording.isPending),
-    'cancelled',
-  );
-}
-
-export const retry = (recording: Recording): void => reset([recording], 'waiting');
-
-export function remove(recording: Recording): void {
-  const index = recordings.value.indexOf(recording);
-  batch(() => {
-    recordings.value = recordings.value.toSpliced(index, 1);
-    if (selected.value === recording) selected.value = recordings.value[index] ?? recordings.value.at(-1);
-  });
-  cancel([recording]);
-}
-
-effect(() => {
-  void detection.value;
-  untracked(() => reset(recordings.value, 'waiting'));
-});
-
-function reset(some: readonly Recording[], state: 'waiting' | 'cancelled'): void {
-  batch(() => {
-    for (const recording of some) {
-      jobs.get(recording)?.engine.stop();
-      release(recording);
-      const hearing = state === 'waiting' && heardBefore(recording);
-      recording.status.value = hearing ? { state: 'heard', hearing } : { state };
-    }
-  });
-  startWaiting();
-}
-
-function heardBefore({ earlier }: Recording): Hearing | undefined {
-  const { method, channels, bases } = detection.peek() ?? {};
-  const isSame = (other: Detection) => other.method === method && other.channels === channels && other.bases === bases;
-  return earlier.find(({ settings }) => isSame(settings))?.hearing;
-}
-
-function release(recording: Recording): void {
-  const job = jobs.get(recording);
-  if (job) idle.push(job.engine);
+function release(recording: Recording, engine: Engine): void {
+  idle.push(engine);
   jobs.delete(recording);
-}
-
-/** The recording in view goes first. */
-function startWaiting(): void {
-  const settings = detection.peek();
-  if (!settings) return;
-  for (const recording of [selected.peek(), ...recordings.peek()]) {
-    const engine = recording?.status.peek().state === 'waiting' && idle.pop();
-    if (engine) void listen(recording, engine, settings);
-  }
+  recording.progress.value = undefined;
 }
 
 async function listen(recording: Recording, engine: Engine, settings: Detection): Promise<void> {
-  const job = { engine };
+  const job = { engine, settings };
   const isCurrent = () => jobs.get(recording) === job;
   jobs.set(recording, job);
-  recording.status.value = { state: 'listening' };
+  recording.progress.value = {};
   const onProgress = proxy((done?: number) => {
-    if (isCurrent()) recording.status.value = { state: 'listening', done };
+    if (isCurrent()) recording.progress.value = { done };
   });
-  const status = await engine
-    .run((tasks) => tasks.hear(recording.file, settings, onProgress))
+  const { files } = recording;
+  // The error of a lone file need not name it, since it shows under that name.
+  const prefix = files.length === 1 ? `${files[0].name}: ` : '';
+  const outcome = await engine
+    .run((tasks) => tasks.hear(files, settings, onProgress))
     .then(
-      (hearing): Status => ({ state: 'heard', hearing }),
-      (error): Status => ({ state: 'failed', error: messageOf(error).replace(`${recording.file.name}: `, '') }),
+      (hearing): Outcome => ({ state: 'heard', hearing }),
+      (error): Outcome => ({
+        state: 'failed',
+        error: messageOf(error).replace(prefix, ''),
+        // The class is lost on the way from the worker.
+        isUnreadable: error?.name === 'InputError' && files.some(({ name }) => error.message.startsWith(name)),
+      }),
     );
   if (!isCurrent()) return;
-  release(recording);
-  if (status.state === 'heard') recording.earlier.push({ settings, hearing: status.hearing });
-  recording.status.value = status;
-  startWaiting();
+  batch(() => {
+    release(recording, engine);
+    recording.keep(settings, outcome);
+  });
 }

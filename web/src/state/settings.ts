@@ -1,7 +1,7 @@
-import { batch, computed, effect, signal } from '@preact/signals';
+// What applies to all the recordings.
+import { computed, effect, signal } from '@preact/signals';
 import type { ChannelMode } from '../../../src/defaults.ts';
-import type { MethodName } from '../../../src/detect/methods.ts';
-import { DEFAULT_METHOD } from '../../../src/detect/methods.ts';
+import { DEFAULT_METHOD, type MethodName } from '../../../src/detect/methods.ts';
 import { isCnmfMethod } from '../../../src/paper/cnmf/enrolment.ts';
 import type { ImageKind } from '../../../src/report/plot/time-frequency.ts';
 import type { Detection } from '../worker/hear.ts';
@@ -13,18 +13,22 @@ export const channels = signal<ChannelMode>('auto');
 export const bases = signal<File>();
 export const pictureKind = signal<ImageKind>('spectrogram');
 
-/** Undefined for the method's own. */
-export const threshold = signal<number>();
-/** The threshold once the slider rests. Recordings out of view follow this one, so that dragging stays smooth. */
-export const settledThreshold = signal<number>();
+/** By method, since each has its own scale. A method that is absent has its default. */
+export const thresholds = signal<Readonly<Record<string, number | undefined>>>({});
+/** The same once the slider rests. Recordings out of view follow these, so that dragging stays smooth. */
+export const settledThresholds = signal(thresholds.value);
 
-export function settleThreshold(): void {
-  settledThreshold.value = threshold.value;
+export function setThreshold(value: number | undefined): void {
+  thresholds.value = { ...thresholds.value, [method.value]: value };
+}
+
+export function settleThresholds(): void {
+  settledThresholds.value = thresholds.value;
 }
 
 effect(() => {
-  void threshold.value;
-  const timer = setTimeout(settleThreshold, SETTLE_MILLISECONDS);
+  void thresholds.value;
+  const timer = setTimeout(settleThresholds, SETTLE_MILLISECONDS);
   return () => clearTimeout(timer);
 });
 
@@ -35,11 +39,3 @@ export const detection = computed((): Detection | undefined => {
   const chosen = { method: method.value, channels: channels.value };
   return needsBases.value ? bases.value && { ...chosen, bases: bases.value } : chosen;
 });
-
-/** Each method has its own scale, so a threshold does not carry over. */
-export function chooseMethod(name: MethodName): void {
-  batch(() => {
-    method.value = name;
-    threshold.value = settledThreshold.value = undefined;
-  });
-}

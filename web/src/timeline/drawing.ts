@@ -1,6 +1,6 @@
 // The lanes of a timeline, each for the stretch of time in `view`.
 import { max } from 'd3-array';
-import { lengthOf, secondsByPart } from '../../../src/timeline/spans.ts';
+import { lengthOf, secondsByPart, spansNear } from '../../../src/timeline/spans.ts';
 import type { Span } from '../../../src/timeline/types.ts';
 import type { Peaks } from '../worker/peaks.ts';
 import type { Surface } from './canvas.tsx';
@@ -87,6 +87,28 @@ export function drawScores(
   context.lineWidth = scale;
   context.setLineDash([4 * scale, 4 * scale]);
   context.stroke(new Path2D(`M0 ${Math.round(yOf(threshold)) + scale / 2}H${width}`));
+}
+
+/** One person's turns as bars, over a faint band for each overlap. */
+export function drawTurns(
+  surface: Surface,
+  view: Span,
+  turns: readonly Span[],
+  fill: string,
+  segments: readonly Span[],
+): void {
+  const { context, width, height, scale, colour } = surface;
+  context.fillStyle = colour('overlap');
+  context.globalAlpha = BAND_OPACITY;
+  context.fill(bandsOf(surface, view, segments));
+  context.globalAlpha = 1;
+  context.fillStyle = fill;
+  context.beginPath();
+  for (const { start, end } of spansNear(turns, view)) {
+    const [left, right] = [start, end].map((time) => width * shareAlong(view, time));
+    context.roundRect(left, 3 * scale, Math.max(scale, right - left), height - 6 * scale, 3 * scale);
+  }
+  context.fill();
 }
 
 /** Overlaps that are narrower than a pixel add up in it, so that a long recording shows where they are dense. */

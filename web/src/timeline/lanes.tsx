@@ -1,10 +1,13 @@
 import type { ComponentChildren } from 'preact';
+import { useMemo } from 'preact/hooks';
 import { clockTicks } from '../../../src/report/charts/clock-ticks.ts';
-import { lengthOf } from '../../../src/timeline/spans.ts';
+import { lengthOf, spansBySpeaker } from '../../../src/timeline/spans.ts';
+import { completeTurns } from '../../../src/timeline/talk-over.ts';
 import type { OverlapResult, Span } from '../../../src/timeline/types.ts';
+import type { Person } from '../state/recording.ts';
 import type { Hearing } from '../worker/hear.ts';
 import { Canvas } from './canvas.tsx';
-import { drawScores, drawWaveform, shareAlong } from './drawing.ts';
+import { drawScores, drawTurns, drawWaveform, shareAlong } from './drawing.ts';
 
 const MAX_TICKS = 7;
 
@@ -37,6 +40,24 @@ export function SignalLanes({ view, hearing, result }: { view: Span; hearing: He
       </Lane>
     </>
   );
+}
+
+export function PeopleLanes({
+  view,
+  people,
+  result,
+}: {
+  view: Span;
+  people: readonly Person[];
+  result: OverlapResult;
+}) {
+  const spans = useMemo(() => spansBySpeaker(result.turns ? completeTurns(result) : []), [result]);
+  if (spans.size === 0) return null;
+  return people.map(({ name, parts, colour }) => (
+    <Lane key={parts[0]} kind="turns" label={name}>
+      <Canvas draw={(surface) => drawTurns(surface, view, spans.get(name) ?? [], colour, result.segments)} />
+    </Lane>
+  ));
 }
 
 export function TimeAxis({ view }: { view: Span }) {

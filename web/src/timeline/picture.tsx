@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import { messageOf } from '../../../src/errors.ts';
 import type { ImageKind } from '../../../src/report/plot/time-frequency.ts';
+import type { Sound } from '../../../src/report/sound.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { Span } from '../../../src/timeline/types.ts';
 import { Engine } from '../worker/engine.ts';
@@ -17,22 +18,21 @@ const REST_MILLISECONDS = 80;
 export const PICTURE_NAMES: Record<ImageKind, string> = { spectrogram: 'Spectrogram', pyknogram: 'Pyknogram' };
 
 interface Painted extends Span {
-  file: File;
   kind: ImageKind;
   bitmap: ImageBitmap;
 }
 
 const engine = new Engine();
 
-async function paint(file: File, view: Span, kind: ImageKind, isWanted: () => boolean): Promise<Painted | undefined> {
-  const image = await engine.runInTurn(isWanted, (tasks) => tasks.paint(file, view, kind, MAX_COLUMNS));
+async function paint(sound: Sound, view: Span, kind: ImageKind, isWanted: () => boolean): Promise<Painted | undefined> {
+  const image = await engine.runInTurn(isWanted, (tasks) => tasks.paint(sound, view, kind, MAX_COLUMNS));
   if (!image?.width) return undefined;
   const { data, width, height, step } = image;
   const bitmap = await createImageBitmap(new ImageData(data, width, height));
-  return { file, kind, bitmap, start: view.start, end: view.start + width * step };
+  return { kind, bitmap, start: view.start, end: view.start + width * step };
 }
 
-export function PictureLane({ file, view, kind }: { file: File; view: Span; kind: ImageKind }) {
+export function PictureLane({ sound, view, kind }: { sound: Sound; view: Span; kind: ImageKind }) {
   const [painted, setPainted] = useState<Painted>();
   const [failure, setFailure] = useState<string>();
   const isTooLong = lengthOf(view) > MAX_SECONDS;
@@ -42,7 +42,7 @@ export function PictureLane({ file, view, kind }: { file: File; view: Span; kind
     let isWanted = true;
     setFailure(undefined);
     const timer = setTimeout(() => {
-      paint(file, view, kind, () => isWanted)
+      paint(sound, view, kind, () => isWanted)
         .then((picture) => picture && setPainted(picture))
         .catch((error) => isWanted && setFailure(messageOf(error)));
     }, REST_MILLISECONDS);
@@ -50,9 +50,9 @@ export function PictureLane({ file, view, kind }: { file: File; view: Span; kind
       isWanted = false;
       clearTimeout(timer);
     };
-  }, [file, view.start, view.end, kind]);
+  }, [sound, view.start, view.end, kind]);
 
-  const shown = !isTooLong && painted?.file === file ? painted : undefined;
+  const shown = isTooLong ? undefined : painted;
   const draw = ({ context, width, height }: Surface) => {
     if (!shown) return;
     const [left, right] = [shown.start, shown.end].map((time) => width * shareAlong(view, time));

@@ -2,13 +2,13 @@ import { useRef } from 'preact/hooks';
 import { formatClock } from '../../../src/labels/numbers.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
 import type { OverlapResult } from '../../../src/timeline/types.ts';
-import { centreView, current, moveView, pan, pointAt, view, zoom } from '../state/navigation.ts';
-import { playhead } from '../state/player.ts';
+import { centreView, current, listed, moveView, pan, playhead, pointAt, view, zoom } from '../state/navigation.ts';
+import type { Recording } from '../state/recording.ts';
 import { pictureKind } from '../state/settings.ts';
 import type { Hearing } from '../worker/hear.ts';
 import { Canvas } from './canvas.tsx';
 import { drawDensity, shareAlong } from './drawing.ts';
-import { placeOver, SignalLanes, TimeAxis } from './lanes.tsx';
+import { PeopleLanes, placeOver, SignalLanes, TimeAxis } from './lanes.tsx';
 import { PictureLane } from './picture.tsx';
 
 /** Pixels within which a press is a click, and within which a click finds an overlap. */
@@ -24,42 +24,69 @@ function locate({ currentTarget, clientX }: MouseEvent) {
 const timeAt = (event: MouseEvent) => view.value.start + locate(event).share * lengthOf(view.value);
 const capture = (event: PointerEvent) => (event.currentTarget as Element).setPointerCapture(event.pointerId);
 
-export function Timeline({ file, hearing, result }: { file: File; hearing: Hearing; result: OverlapResult }) {
-  const press = useRef<{ x: number; start: number; isDrag?: boolean }>(undefined);
-  const secondsAPixel = (event: MouseEvent) => lengthOf(view.value) / locate(event).width;
-  const segment = result.segments[current.value];
+interface TimelineProps {
+  recording: Recording;
+  hearing: Hearing;
+  result: OverlapResult;
+}
+
+export function Timeline({ recording, hearing, result }: TimelineProps) {
+  const gestures = useGestures();
+  const segment = listed.value[current.value];
   return (
     <div class="timeline">
       <div
         class="lanes"
         role="img"
         aria-label={`Waveform, score and ${pictureKind.value} from ${formatClock(view.value.start, 0)} to ${formatClock(view.value.end, 0)}`}
-        onPointerDown={(event) => {
-          if (event.button !== 0) return;
-          press.current = { x: event.clientX, start: view.value.start };
-          capture(event);
-        }}
-        onPointerMove={(event) => {
-          if (!press.current) return;
-          const moved = event.clientX - press.current.x;
-          press.current.isDrag ||= Math.abs(moved) > SLACK;
-          if (press.current.isDrag) moveView(press.current.start - moved * secondsAPixel(event));
-        }}
-        onPointerUp={(event) => {
-          if (press.current && !press.current.isDrag) pointAt(timeAt(event), SLACK * secondsAPixel(event));
-        }}
-        onLostPointerCapture={() => (press.current = undefined)}
+        {...gestures}
         onWheel={onWheel}
       >
+        <PeopleLanes view={view.value} people={recording.people.value} result={result} />
         <SignalLanes view={view.value} hearing={hearing} result={result} />
-        <PictureLane file={file} view={view.value} kind={pictureKind.value} />
-        {segment && <div class="in-hand" style={placeOver(view.value, segment)} />}
-        <Playhead />
+        <PictureLane sound={recording.sound.value} view={view.value} kind={pictureKind.value} />
+        <div class="marks">
+          {segment && <div class="in-hand" style={placeOver(view.value, segment)} />}
+          <Playhead />
+        </div>
       </div>
       <TimeAxis view={view.value} />
-      <Overview result={result} />
+      <Overview duration={result.duration} />
     </div>
   );
+}
+
+/** A press is a click, a drag or a pinch. In the last two, each finger keeps the time under it. */
+function useGestures() {
+  const { current: press } = useRef({ fingers: new Map<number, { share: number; time: number }>(), isClick: false });
+  return {
+    onPointerDown(event: PointerEvent) {
+      if (event.button !== 0) return;
+      press.fingers.set(event.pointerId, { share: locate(event).share, time: timeAt(event) });
+      press.isClick = press.fingers.size === 1;
+      capture(event);
+    },
+    onPointerMove(event: PointerEvent) {
+      const finger = press.fingers.get(event.pointerId);
+      const { share, width } = locate(event);
+      if (!finger || (press.isClick && Math.abs(share - finger.share) * width <= SLACK)) return;
+      press.isClick = false;
+      finger.share = share;
+      const [first, second] = press.fingers.values();
+      const apart = second ? Math.abs(second.share - first.share) : 0;
+      if (apart > 0) zoom((lengthOf(view.value) * apart) / Math.abs(second.time - first.time));
+      moveView(first.time - first.share * lengthOf(view.value));
+    },
+    onPointerUp(event: PointerEvent) {
+      const reach = (SLACK * lengthOf(view.value)) / locate(event).width;
+      if (press.isClick && press.fingers.has(event.pointerId)) pointAt(timeAt(event), reach);
+    },
+    onLostPointerCapture(event: PointerEvent) {
+      press.fingers.delete(event.pointerId);
+      // A pinch may have met a limit of the zoom, and left another time under the finger that stays.
+      for (const finger of press.fingers.values()) finger.time = view.value.start + finger.share * lengthOf(view.value);
+    },
+  };
 }
 
 /** A pinch on a trackpad arrives as a wheel with Ctrl. Plain upright scrolling is left to the page. */
@@ -75,8 +102,9 @@ function Playhead() {
   return <div class="playhead" style={{ left: `${100 * shareAlong(view.value, playhead.value)}%` }} />;
 }
 
-/** The whole recording, with a frame around the part in view. */
-function Overview({ result: { duration, segments } }: { result: OverlapResult }) {
+/** The whole recording and the listed overlaps, with a frame around the part in view. */
+function Overview({ duration }: { duration: number }) {
+  const segments = listed.value;
   const whole = { start: 0, end: Math.max(duration, view.value.end) };
   const follow = (event: PointerEvent) => centreView(locate(event).share * duration);
   return (

@@ -1,13 +1,15 @@
-import { openAudio } from '../../../src/audio/open.ts';
 import type { AudioStream } from '../../../src/audio/types.ts';
-import { PREFERRED_RATE } from '../../../src/defaults.ts';
 import { type AnalysisOptions, analyzeRecording } from '../../../src/detect/analyze.ts';
+import { distinctNames, stemOf } from '../../../src/labels/names.ts';
+import { openSound } from '../../../src/report/sound.ts';
 import type { Analysis } from '../../../src/timeline/analysis.ts';
 import { PeakMeter, type Peaks } from './peaks.ts';
 
 const PROGRESS_MILLISECONDS = 100;
 
-export type Detection = Pick<AnalysisOptions, 'method' | 'bases' | 'channels'>;
+export interface Detection extends Pick<AnalysisOptions, 'method' | 'bases' | 'channels'> {
+  speakers?: number | 'auto';
+}
 
 /** What one pass over a recording gives. */
 export interface Hearing {
@@ -15,13 +17,21 @@ export interface Hearing {
   readonly peaks: Peaks;
 }
 
-/** `onProgress` gets a fraction, unless the recording does not state its length. */
-export async function hear(file: File, detection: Detection, onProgress: (done?: number) => void): Promise<Hearing> {
-  const audio = await openAudio(file, { preferredRate: PREFERRED_RATE });
+/** Several files are one track per person. `onProgress` gets a fraction, unless the length is not stated. */
+export async function hear(
+  files: readonly File[],
+  detection: Detection,
+  onProgress: (done?: number) => void,
+): Promise<Hearing> {
+  const audio = await openSound({ files });
   const meter = new PeakMeter(audio.sampleRate, audio.channelCount);
   let reported = performance.now();
   const analysis = await analyzeRecording(metered(audio, meter), {
     ...detection,
+    ...(files.length > 1 && {
+      channels: 'separate',
+      channelNames: distinctNames(files.map(({ name }) => stemOf(name))),
+    }),
     onProgress({ seconds, duration }) {
       if (performance.now() - reported < PROGRESS_MILLISECONDS) return;
       reported = performance.now();
@@ -33,22 +43,12 @@ export async function hear(file: File, detection: Detection, onProgress: (done?:
 
 /** The same audio, shown to the meter on its way, so that it is decoded only once. */
 function metered(audio: AudioStream, meter: PeakMeter): AudioStream {
-  const { name, sampleRate, channelCount, duration, seekable } = audio;
-  return {
-    name,
-    sampleRate,
-    channelCount,
-    duration,
-    seekable,
-    get truncated() {
-      return audio.truncated;
-    },
-    async *blocks() {
-      for await (const block of audio.blocks()) {
-        meter.push(block);
-        yield block;
-      }
-    },
-    close: () => audio.close(),
+  const blocks = audio.blocks.bind(audio);
+  audio.blocks = async function* () {
+    for await (const block of blocks()) {
+      meter.push(block);
+      yield block;
+    }
   };
+  return audio;
 }

@@ -1,23 +1,24 @@
 // Everything that takes time runs here, in a worker, on the library that the command line uses.
 import { expose, proxy } from 'comlink';
-import { readExcerpt } from '../../../src/audio/excerpt.ts';
 import { createOverlapDetector, type LiveOptions } from '../../../src/detect/live.ts';
 import { type ImageKind, paintTimeFrequency } from '../../../src/report/plot/time-frequency.ts';
 import { createReport, type ReportOptions } from '../../../src/report/report.ts';
-import type { FailedRecording, OverlapResult, Span } from '../../../src/timeline/types.ts';
+import { readSound, type Sound } from '../../../src/report/sound.ts';
+import type { Outcome } from '../../../src/report/study.ts';
+import type { OverlapResult, Span } from '../../../src/timeline/types.ts';
 import { hear } from './hear.ts';
 
 const tasks = {
   hear,
-  readExcerpt,
+  readSound,
 
-  async paint(file: File, span: Span, kind: ImageKind, maxWidth: number) {
-    const { samples, sampleRate } = await readExcerpt(file, span, { mono: true });
+  async paint(sound: Sound, span: Span, kind: ImageKind, maxWidth: number) {
+    const { samples, sampleRate } = await readSound(sound, span, { mono: true });
     return paintTimeFrequency(samples[0], sampleRate, kind, maxWidth);
   },
 
-  /** `audio` holds each result's file, by name, if the report is to have clips. */
-  report(results: (OverlapResult | FailedRecording)[], options: ReportOptions, audio?: Map<string, File>) {
+  /** `audio` holds each result's files, by name, if the report is to have clips. */
+  report(results: Outcome[], options: ReportOptions, audio?: Map<string, readonly File[]>) {
     const clips = audio && { source: ({ file }: OverlapResult) => audio.get(file) ?? file };
     return createReport(results, { ...options, clips });
   },
