@@ -19,10 +19,12 @@ export interface Moment extends Span {
 /** The moments with the most overlap, the most heated first. No two share any time. */
 export function heatedMoments(results: readonly OverlapResult[]): Moment[] {
   const each = Math.max(MIN_PER_RECORDING, Math.ceil(MAX_MOMENTS / results.length));
-  return results.reduce<Moment[]>(
-    (best, result) => [...best, ...momentsOf(result, each)].sort(byHeat).slice(0, MAX_MOMENTS),
-    [],
-  );
+  const best: Moment[] = [];
+  for (const result of results) {
+    best.push(...momentsOf(result, each));
+    best.sort(byHeat).splice(MAX_MOMENTS);
+  }
+  return best;
 }
 
 const byHeat = (a: Moment, b: Moment): number => b.overlapSeconds - a.overlapSeconds;

@@ -48,7 +48,10 @@ test('files of one name are told apart by folder, extension and case', () => {
 });
 
 test('a manifest in each folder speaks of its own folder', () => {
-  const manifests = [parseManifest('file,year\na,Late\nb,Late', 'x/m.csv'), parseManifest('File;Year\na;2\nc;LATE', 'y/m.csv')];
+  const manifests = [
+    parseManifest('file,year\na,Late\nb,Late', 'x/m.csv'),
+    parseManifest('File;Year\na;2\nc;LATE', 'y/m.csv'),
+  ];
   const { groups, unusedRows } = groupFiles(['x/a.wav', 'y/a.wav', 'y/b.wav', 'y/c.wav'], manifests);
   expect(Object.fromEntries(groups)).toEqual({ 'x/a.wav': 'Late', 'y/a.wav': '2', 'y/c.wav': 'Late' });
   expect(unusedRows).toEqual(['b (x/m.csv, line 3)']);

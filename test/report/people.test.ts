@@ -29,9 +29,9 @@ test('interruptions are per minute of talk, pooled by name across recordings and
     { speaker: 'Bo', recordings: 3, talkSeconds: bo, madePerMinute: rate(30, bo), sufferedPerMinute: rate(10, bo) },
     { speaker: 'Ann', recordings: 3, talkSeconds: ann, madePerMinute: rate(10, ann), interruptionsSuffered: 30 },
   ]);
-  expect(table(html, 'people-by-group.csv').map((row) => `${row.speaker} ${row.group} ${row.interruptionsMade}`)).toEqual(
-    ['Bo 2016 30', 'Bo 2020 0', 'Ann 2016 0', 'Ann 2020 10'],
-  );
+  expect(
+    table(html, 'people-by-group.csv').map((row) => `${row.speaker} ${row.group} ${row.interruptionsMade}`),
+  ).toEqual(['Bo 2016 30', 'Bo 2020 0', 'Ann 2016 0', 'Ann 2020 10']);
 });
 
 test('people with only a number are not pooled', async () => {

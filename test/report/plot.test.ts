@@ -53,7 +53,9 @@ test('a stretch has the scores that it has in the whole recording', async () => 
   expect(scores.columns.map(([score]) => score)).toEqual(
     whole.scores.values.slice(3500).map((score) => expect.closeTo(score, 2)),
   );
-  await expect(takePicture({ path }, { method: 'kurtosis', start: 40 })).rejects.toThrow('there is no audio from 40 s on');
+  await expect(takePicture({ path }, { method: 'kurtosis', start: 40 })).rejects.toThrow(
+    'there is no audio from 40 s on',
+  );
 });
 
 describeWithProgram('xmllint', 'the plot command', () => {

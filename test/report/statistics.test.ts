@@ -93,7 +93,15 @@ test.each([
 });
 
 test.each([
-  ['uneven', [[0, 2.3], [3, 5.3], [40, 42.3]], 'No clear difference. The 95% intervals of b'],
+  [
+    'uneven',
+    [
+      [0, 2.3],
+      [3, 5.3],
+      [40, 42.3],
+    ],
+    'No clear difference. The 95% intervals of b',
+  ],
   ['even', every(10, 1, 60), 'too few to say why'],
 ])('a few %s overlaps give no cause', (kind, overlaps, answer) => {
   const few = kind === 'even' ? every(20, 0.5, 60).map(([start, end]) => [start + 9.75, end + 9.75]) : every(20, 1, 60);

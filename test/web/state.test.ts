@@ -1,7 +1,7 @@
 // The page's state, without a browser. Analyses are made up, and nothing plays.
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { writeRttm } from '../../src/labels/rttm.ts';
 import { FORMATS } from '../../src/labels/registry.ts';
+import { writeRttm } from '../../src/labels/rttm.ts';
 import { labelFrames } from '../../src/timeline/frames.ts';
 import { take, takeFiles, takeLabelsFor, takeTracks } from '../../web/src/state/intake.ts';
 import { detach, strays } from '../../web/src/state/labels.ts';
@@ -21,7 +21,8 @@ vi.mock('../../web/src/state/player.ts', () => ({
 
 const turnsOf = (rows) => rows.map(([speaker, start, end]) => ({ speaker, start, end }));
 const rttm = (id, ...names) => writeRttm(id, turnsOf(names.map((name, index) => [name, index, index + 1])));
-const found = (files) => Object.entries(files).map(([path, text]) => ({ path, file: new File([text], path.split('/').at(-1)) }));
+const found = (files) =>
+  Object.entries(files).map(([path, text]) => ({ path, file: new File([text], path.split('/').at(-1)) }));
 const drop = (files) => take(found(files));
 
 const namesOf = () => recordings.value.map(({ name }) => name);
@@ -43,7 +44,14 @@ function hear(recording) {
 
 /** Bo interrupts Ann at 10 s, Cy interrupts Bo at 30 s, and Ann interrupts Cy at 50 s. */
 async function debate() {
-  const rows = [['Ann', 0, 12], ['Bo', 10, 32], ['Cy', 30, 52], ['Ann', 50, 120], ['Bo', 70, 72], ['Bo', 90, 92]];
+  const rows = [
+    ['Ann', 0, 12],
+    ['Bo', 10, 32],
+    ['Cy', 30, 52],
+    ['Ann', 50, 120],
+    ['Bo', 70, 72],
+    ['Bo', 90, 92],
+  ];
   await drop({ 'debate.wav': 'debate', 'debate.rttm': writeRttm('debate', turnsOf(rows)) });
   return hear(selected.value);
 }
@@ -56,9 +64,21 @@ beforeEach(() => {
 
 describe('labels', () => {
   test.each([
-    ['picked with their audio', [['a.flac', 'a.rttm'], ['a.flac', 'a.rttm']]],
+    [
+      'picked with their audio',
+      [
+        ['a.flac', 'a.rttm'],
+        ['a.flac', 'a.rttm'],
+      ],
+    ],
     ['picked after it', [['a.flac'], ['a.rttm'], ['a.flac'], ['a.rttm']]],
-    ['dropped in folders', [['A/a.flac', 'A/a.rttm'], ['B/a.flac', 'B/a.rttm']]],
+    [
+      'dropped in folders',
+      [
+        ['A/a.flac', 'A/a.rttm'],
+        ['B/a.flac', 'B/a.rttm'],
+      ],
+    ],
   ])('stay with their own of two namesakes when %s', async (_, drops) => {
     for (const [index, paths] of drops.entries()) {
       const who = index < drops.length / 2 ? 'Ann' : 'Bo';
@@ -91,7 +111,11 @@ describe('labels', () => {
 
   test('say that they match nothing, until their recording comes', async () => {
     await drop({ 'a.wav': '1', 'labels/all.rttm': rttm('a', 'Ann') + rttm('b', 'Bo') });
-    expect([labelled(), strays.value.map(({ id }) => id), said()]).toEqual([['Ann'], ['b'], [expect.stringContaining('all.rttm')]]);
+    expect([labelled(), strays.value.map(({ id }) => id), said()]).toEqual([
+      ['Ann'],
+      ['b'],
+      [expect.stringContaining('all.rttm')],
+    ]);
     await drop({ 'audio/B.mp3': '2' });
     expect([labelled(), strays.value, said()]).toEqual([['Ann', 'Bo'], [], []]);
   });
@@ -202,8 +226,17 @@ describe('people', () => {
   });
 
   test('keep their names, and not their numbers, in another search', () => {
-    const before = turnsOf([['1', 0, 30], ['2', 30, 60], ['3', 60, 62]]);
-    const after = turnsOf([['1', 30, 50], ['2', 0, 30], ['3', 50, 60], ['4', 60, 62]]);
+    const before = turnsOf([
+      ['1', 0, 30],
+      ['2', 30, 60],
+      ['3', 60, 62],
+    ]);
+    const after = turnsOf([
+      ['1', 30, 50],
+      ['2', 0, 30],
+      ['3', 50, 60],
+      ['4', 60, 62],
+    ]);
     const names = new Map(Object.entries({ 1: 'Ann', 2: 'Bo', 3: '1' }));
     expect(Object.fromEntries(carryNames(names, before, after))).toEqual({ 1: 'Bo', 2: 'Ann' });
   });

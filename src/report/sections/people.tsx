@@ -44,7 +44,8 @@ export function People({ study: { recordings, groups, column = '' } }: { study: 
         <>
           <p class="lead">
             An interruption is an overlap after which the newcomer has the floor. That is timing, and not intent. Lines
-            are 95% confidence intervals.{!isAlone && ' People are pooled by name across recordings, unless they have only a number.'}
+            are 95% confidence intervals.
+            {!isAlone && ' People are pooled by name across recordings, unless they have only a number.'}
           </p>
           <Rates rows={people} />
         </>

@@ -67,7 +67,12 @@ function Row({ recording }: { recording: Recording }) {
   ];
   return (
     <li class={status.state}>
-      <button type="button" class="row" aria-current={selected.value === recording} onClick={() => (selected.value = recording)}>
+      <button
+        type="button"
+        class="row"
+        aria-current={selected.value === recording}
+        onClick={() => (selected.value = recording)}
+      >
         <Name text={recording.name} />
         <strong>{result && formatPercent(ratesOf([result]).share)}</strong>
         {status.state === 'listening' ? (

@@ -48,7 +48,12 @@ export function SegmentList({ recording, result }: { recording: Recording; resul
         >
           {segments.slice(first, first + 2 * NEAR_ROWS).map((segment, offset) => (
             <li key={first + offset} style={{ height: `${ROW_PIXELS}px` }}>
-              <button type="button" class="overlap" aria-current={first + offset === index} onClick={() => playSegment(segment)}>
+              <button
+                type="button"
+                class="overlap"
+                aria-current={first + offset === index}
+                onClick={() => playSegment(segment)}
+              >
                 <strong>{formatClock(segment.start)}</strong>
                 <Who segment={segment} people={people} />
                 <span class="type" title={segment.type && TYPE_MEANINGS[segment.type]}>

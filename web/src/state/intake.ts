@@ -2,6 +2,7 @@
 import { hasRecordingExtension } from '../../../src/audio/extensions.ts';
 import { InputError, messageOf } from '../../../src/errors.ts';
 import { decodeText } from '../../../src/labels/encoding.ts';
+import { DIARIZATION_EXTENSIONS } from '../../../src/labels/labels.ts';
 import { loosely } from '../../../src/labels/matching.ts';
 import { someNames, stemOf } from '../../../src/labels/names.ts';
 import { NATURAL_ORDER } from '../../../src/report/wording.ts';
@@ -18,7 +19,7 @@ export interface Found {
 }
 
 const isTable = (path: string) => /\.[ct]sv$/i.test(path);
-const isLabels = (path: string) => /\.(rttm|textgrid|txt|srt|vtt|json)$/i.test(path);
+const isLabels = (path: string) => DIARIZATION_EXTENSIONS.some((extension) => path.toLowerCase().endsWith(extension));
 
 /** Other text in a folder is as likely to be notes or subtitles, so it counts only when it is picked. */
 export const belongsInFolder = (name: string): boolean =>
