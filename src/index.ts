@@ -39,6 +39,7 @@ export { type LabelOptions, overlapOfLabels, readLabels } from './labels/labels.
 export { type Region, regionsOf } from './labels/regions.ts';
 export { FORMAT_NAMES, type FormatName, formatResult } from './labels/registry.ts';
 export { readRttm, writeRttm } from './labels/rttm.ts';
+export { type MarkOptions, markTranscript } from './labels/transcripts/mark.ts';
 export { readUem, writeUem } from './labels/uem.ts';
 export { type CnmfBases, type CnmfSettings, type CnmfShape, joinBases } from './paper/cnmf/bases.ts';
 export { CnmfDecomposer } from './paper/cnmf/decomposer.ts';

@@ -56,11 +56,9 @@ export async function loadMethod(options: MethodOptions): Promise<DetectionMetho
   }
   if (findsSpeakers && method !== 'neural')
     throw new UsageError(`${method} cannot find speakers; use the default method`);
-  const isModelName = typeof model === 'string' && /^[\w-]+$/.test(model);
   const prepare = await METHODS[method]();
-  const weights = model === undefined || isModelName ? model : await readStoredFile(model);
   const createDetector = await prepare({
-    model: weights,
+    model,
     bases: bases === undefined ? undefined : await readStoredFile(bases),
   });
   // The detector that tells the traits is not wasted: it serves the first recording.
@@ -72,7 +70,7 @@ export async function loadMethod(options: MethodOptions): Promise<DetectionMetho
     createDetector: create,
     createMixDetector: create,
     speakers: findsSpeakers
-      ? await (await import('../speakers/finder.ts')).SpeakerFinder.load(weights, speakers, voices)
+      ? await (await import('../speakers/finder.ts')).SpeakerFinder.load(model, speakers, voices)
       : undefined,
   };
 }

@@ -1,5 +1,7 @@
 import { decodeBase64 } from '#base64';
+import { readStoredFile } from '#platform';
 import { UsageError } from '../errors.ts';
+import type { StoredFile, StoredInput } from '../stored-file.ts';
 import type { DetectorOptions, Method } from '../timeline/detector.ts';
 import { BUNDLED_MODELS } from './generated/models.ts';
 import { readStoredModel } from './model.ts';
@@ -16,17 +18,21 @@ export async function loadNetworks(
 ): Promise<NeuralDetectors> {
   const load = async () =>
     neuralDetectors(
-      readStoredModel(typeof model === 'string' ? await bundled(model) : model, 'overlap'),
-      withSpeakers ? readStoredModel(await bundled('speakers'), 'speakers') : undefined,
+      readStoredModel(await readWeights(model), 'overlap'),
+      withSpeakers ? readStoredModel(await readWeights('speakers'), 'speakers') : undefined,
     );
-  if (typeof model !== 'string') return load();
+  if (!isName(model)) return load();
   const key = `${model} ${withSpeakers}`;
   const detectors = loaded.get(key) ?? (await load());
   loaded.set(key, detectors);
   return detectors;
 }
 
-async function bundled(name: string) {
+const isName = (model: StoredInput): model is string => typeof model === 'string' && /^[\w-]+$/.test(model);
+
+/** A bundled model by its name, or any other weights. */
+export async function readWeights(name: StoredInput): Promise<StoredFile> {
+  if (!isName(name)) return readStoredFile(name);
   const load = BUNDLED_MODELS.get(name);
   if (!load)
     throw new UsageError(`unknown model "${name}"; choose from default, fast, or give a path such as ./${name}`);

@@ -1,7 +1,6 @@
 // Who speaks when, in a whole recording or in live audio.
 import { turnsOfChannels } from '../channels/talkers.ts';
 import { BLOCK_SECONDS } from '../network/embeddings.ts';
-import { loadNetworks } from '../network/method.ts';
 import type { NeuralDetectors } from '../network/overlap-detector.ts';
 import type { Analysis, FoundSpeakers, FrameLayout } from '../timeline/analysis.ts';
 import type { DetectorOptions } from '../timeline/detector.ts';
@@ -34,6 +33,7 @@ export class SpeakerFinder {
 
   static async load(model: DetectorOptions['model'], speakers?: number | string, voices?: VoiceSamples) {
     const count = parseSpeakerCount(speakers);
+    const { loadNetworks } = await import('../network/method.ts');
     const createDetector = await loadNetworks(model, { withSpeakers: true });
     return new SpeakerFinder(
       createDetector,

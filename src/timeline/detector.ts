@@ -1,4 +1,4 @@
-import type { StoredFile } from '../stored-file.ts';
+import type { StoredFile, StoredInput } from '../stored-file.ts';
 import type { ThresholdPresets } from './analysis.ts';
 import type { Frames } from './frames.ts';
 
@@ -32,7 +32,7 @@ export interface Detector {
 
 export interface DetectorOptions {
   /** For `neural`: a bundled model's name, or weights from the trainer. */
-  model?: string | StoredFile;
+  model?: StoredInput;
   /** For the CNMF methods: the enrolled speakers. */
   bases?: StoredFile;
 }

@@ -5,8 +5,9 @@ import type { FailedRecording, OverlapResult, TalkOver } from './types.ts';
 export const shareOf = (overlapSeconds: number, speechSeconds: number): number =>
   speechSeconds > 0 ? overlapSeconds / speechSeconds : 0;
 
-/** Whether a name is only a place in one recording, such as "speaker 2". */
-export const isNumbered = (name: string): boolean => /^(speaker|channel|track) \d+$/.test(name);
+/** Whether a name is only a place in one recording, such as "speaker 2", "SPEAKER_00" or "B". */
+export const isNumbered = (name: string): boolean =>
+  /^((speaker|spkr?|channel|track)[ _-]?(\d+|[a-z])|s?\d{1,2}|[a-z])$/i.test(name);
 
 /** Running sums over a corpus. */
 export class Totals {

@@ -9,6 +9,7 @@ import type { SimulationSettings } from './settings.ts';
 import { addInto, fade, loudFrame, play, rms, type Sound } from './sound.ts';
 import type { Stage } from './stage.ts';
 import { EXAMPLE_SAMPLES, FRAME, RATE } from './timing.ts';
+import { tones } from './tones.ts';
 import { whiteNoise } from './white-noise.ts';
 
 const anyOf = (sets: Sound[][], random: Random) => random.pick(random.pick(sets));
@@ -42,8 +43,24 @@ export function addEvents(stage: Stage, corpus: Corpus, random: Random, settings
   add(corpus.vocal, settings.vocalSounds, 1, -22);
 }
 
+/** Sounds that are easily taken for a talker. They are more likely where nobody speaks, as when a call is on hold. */
+export function addLookAlikes(
+  stage: Stage,
+  corpus: Corpus,
+  random: Random,
+  settings: SimulationSettings,
+  isEmpty: boolean,
+): void {
+  const add = (clip: Float32Array, loudest: number, quietest: number, from = 0) =>
+    stage.add(clip, from, decibelsToGain(random.uniform(quietest, loudest)) / rms(clip), stage.newPosition());
+  const share = settings.tones * (isEmpty ? 6 : 1);
+  if (random.chance(share)) add(tones(random), 2, -22, random.chance(0.3) ? random.below(EXAMPLE_SAMPLES / 2) : 0);
+  if (corpus.music.length > 0 && isEmpty && random.chance(share)) add(bed(anyOf(corpus.music, random), random), 2, -10);
+  if (!isEmpty && random.chance(settings.faintVoice)) add(bed(anyOf(corpus.voices, random), random), -29, -42);
+}
+
 /** Through a one-pole filter, whose corner is `corner` radians a sample. */
-function lowPassed(input: Float32Array, corner: number): Float32Array {
+export function lowPassed(input: Float32Array, corner: number): Float32Array {
   const output = scratch(input.length);
   let state = 0;
   for (let i = 0; i < input.length; i++) {

@@ -32,10 +32,11 @@ export function drawCast(corpus: Corpus, count: number, random: Random, settings
 }
 
 function drawVoices(corpus: Corpus, count: number, random: Random, settings: SimulationSettings): Voice[] {
-  const onlySet = random.chance(settings.oneCorpus) && random.pick(corpus.voices);
+  const sets = corpus.unscripted.length > 0 && random.chance(settings.unscripted) ? corpus.unscripted : corpus.voices;
+  const onlySet = random.chance(settings.oneCorpus) && random.pick(sets);
   const drawn = new Set<Voice>();
   for (let tries = 0; drawn.size < count && tries < 50; tries++) {
-    drawn.add(random.pick((tries < 20 && onlySet) || random.pick(corpus.voices)));
+    drawn.add(random.pick((tries < 20 && onlySet) || random.pick(tries < 30 ? sets : corpus.voices)));
   }
   return [...drawn];
 }

@@ -6,6 +6,8 @@ import { InputError } from '../../../src/errors.ts';
 import { groupByKey } from '../../../src/groups.ts';
 import { readRttm } from '../../../src/labels/rttm.ts';
 import { spansBySpeaker } from '../../../src/timeline/spans.ts';
+import type { Labelled } from '../labelled.ts';
+import type { Recording } from './recordings.ts';
 import type { Sound } from './sound.ts';
 import { toFrames, toSeconds } from './timing.ts';
 import type { Pattern } from './turns.ts';
@@ -15,6 +17,11 @@ import type { Voice } from './voice.ts';
 export interface Corpus {
   /** Speakers belong to the set that the first word of their folder names. */
   voices: Voice[][];
+  /** Those of the sets that have no script. */
+  unscripted: Voice[][];
+  /** Real recordings, listed once for each minute: those sets as they are, and the user's own. */
+  monologues: Recording[];
+  own: Recording[];
   noise: Sound[][];
   music: Sound[][];
   vocal: Sound[][];
@@ -27,15 +34,24 @@ export interface Corpus {
 export interface Decoder {
   readSound(path: string): Promise<Sound>;
   readVoice(paths: string[]): Promise<Voice>;
+  /** Only a run that starts from weights learns from real recordings. */
+  readRecording?(recording: Labelled): Promise<Recording>;
 }
 
 const INTERJECTION_SETS = ['filler', 'hum', 'shout', 'word'];
+const UNSCRIPTED_SETS = ['narrative', 'retelling', 'creole'];
 const LEAST_SPEECH_FRAMES = toFrames(1.5);
 /** Under this many dB of clearance, a voice's background hides where its speech ends. */
 const LEAST_CLEARANCE = 22;
 
 /** Reads speech/, turns/ and, where they exist, noise/, music/, vocal/ and rooms/. */
-export async function loadCorpus(folder: string, decoder: Decoder): Promise<Corpus> {
+export async function loadCorpus(folder: string, decoder: Decoder, own: readonly Labelled[]): Promise<Corpus> {
+  const readRecordings = async (recordings: readonly Labelled[]) =>
+    (await Promise.all(decoder.readRecording ? recordings.map(decoder.readRecording) : [])).flatMap(
+      (recording): Recording[] => Array(Math.ceil(toSeconds(recording.levels.length) / 60)).fill(recording),
+    );
+  const speakers = groupsIn(join(folder, 'speech'));
+  const talks = speakers.filter(({ name }) => UNSCRIPTED_SETS.includes(setOf(name))).flatMap(({ paths }) => paths);
   const readSets = async (kind: string, accept = (_set: string) => true) => {
     const sets = groupsIn(join(folder, kind))
       .filter(({ name }) => accept(name))
@@ -46,7 +62,7 @@ export async function loadCorpus(folder: string, decoder: Decoder): Promise<Corp
   };
   const meetings = readMeetings(join(folder, 'turns'));
   const [voices, noise, music, vocal, interjections, rooms] = await Promise.all([
-    readVoices(join(folder, 'speech'), decoder).then(weighted),
+    readVoices(join(folder, 'speech'), speakers, decoder),
     readSets('noise').then(weighted),
     readSets('music').then(weighted),
     readSets('vocal', (set) => !INTERJECTION_SETS.includes(set)).then(weighted),
@@ -54,7 +70,10 @@ export async function loadCorpus(folder: string, decoder: Decoder): Promise<Corp
     readSets('rooms'),
   ]);
   return {
-    voices,
+    voices: weighted([...voices.values()]),
+    unscripted: weighted(UNSCRIPTED_SETS.flatMap((set) => (voices.has(set) ? [voices.get(set) ?? []] : []))),
+    monologues: await readRecordings(talks.map((path) => ({ path, hasListeners: true }))),
+    own: await readRecordings(own),
     noise,
     music,
     vocal,
@@ -80,21 +99,25 @@ function groupsIn(folder: string): { name: string; paths: string[] }[] {
     .filter(({ paths }) => paths.length > 0);
 }
 
-async function readVoices(folder: string, decoder: Decoder): Promise<Voice[][]> {
-  const speakers = groupsIn(folder);
+async function readVoices(
+  folder: string,
+  speakers: ReturnType<typeof groupsIn>,
+  decoder: Decoder,
+): Promise<Map<string, Voice[]>> {
   const voices = await Promise.all(speakers.map(({ paths }) => decoder.readVoice(paths)));
   const byCorpus = groupByKey(
     voices.flatMap((voice, index) => {
       if (voice.speechFrames < LEAST_SPEECH_FRAMES || voice.clearance < LEAST_CLEARANCE) return [];
-      const [corpus] = speakers[index].name.split('-');
-      return repeated([corpus, voice] as const, toSeconds(voice.speechFrames) / 3);
+      return repeated([setOf(speakers[index].name), voice] as const, toSeconds(voice.speechFrames) / 3);
     }),
   );
   if (new Set([...byCorpus.values()].flat()).size < 2) {
     throw new InputError(folder, 'needs a sub-folder of clean speech for each of at least two speakers');
   }
-  return [...byCorpus.values()];
+  return byCorpus;
 }
+
+const setOf = (speaker: string): string => speaker.split('-')[0];
 
 function readMeetings(folder: string): Pattern[] {
   const files = existsSync(folder) ? findInputs([folder], (path) => /\.rttm$/i.test(path)) : [];

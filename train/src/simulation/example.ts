@@ -1,17 +1,18 @@
 import type { Random } from '../../../src/random.ts';
-import { addEvents } from './background.ts';
+import { addEvents, addLookAlikes } from './background.ts';
 import { drawCast } from './cast.ts';
 import { transmit } from './channel.ts';
 import type { Corpus } from './corpus.ts';
 import type { SimulationSettings } from './settings.ts';
 import { type Place, Stage } from './stage.ts';
 import { Talker } from './talker.ts';
-import { drawPattern, givingWay, type Pattern } from './turns.ts';
+import { targetsOf } from './targets.ts';
+import { drawPattern, givingWay } from './turns.ts';
 
 export interface Example {
   samples: Float32Array;
-  /** When each speaker is heard. */
-  heard: Pattern;
+  /** [20 ms frame][class] */
+  targets: Float32Array;
 }
 
 /** One simulated conversation. */
@@ -25,6 +26,7 @@ export function simulate(corpus: Corpus, place: Place, random: Random, settings:
     if (random.chance(settings.laughter)) talker.laugh();
     return talker.heard;
   });
+  addLookAlikes(stage, corpus, random, settings, pattern.length === 0);
   addEvents(stage, corpus, random, settings);
-  return { samples: transmit(stage.spectrum(), random, settings), heard };
+  return { samples: transmit(stage.spectrum(), random, settings), targets: targetsOf(heard, settings) };
 }

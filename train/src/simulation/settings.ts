@@ -1,7 +1,15 @@
 /** How often each thing happens in simulated audio, as a share of examples unless its comment says otherwise. */
 export const SIMULATION = {
+  // Real recordings in place of simulated ones, in a run that starts from weights.
+  /** The user's own. */
+  own: 0.3,
+  /** The corpus's unscripted talk as it is, where all that is known is that it has one talker. */
+  monologues: 0.09,
+  /** Of recordings with one talker: the example lies around a false alarm. */
+  mining: 0.5,
+
   // Who speaks when. The rest are windows of real meetings.
-  nobody: 0.015,
+  nobody: 0.03,
   monologue: 0.13,
   quickExchange: 0.05,
   argument: 0.06,
@@ -9,6 +17,8 @@ export const SIMULATION = {
   givingWay: 0.12,
 
   // The voices.
+  /** The speakers talk without a script. */
+  unscripted: 0.35,
   oneCorpus: 0.6,
   /** Two of the speakers are one voice, played faster and slower. */
   twins: 0.25,
@@ -47,6 +57,8 @@ export const SIMULATION = {
 
   // The place.
   room: 0.7,
+  /** A hall in place of a room, with up to 3 s of reverberation. */
+  hall: 0.06,
   /** Reverberation against direct sound, in dB. */
   driestRoom: -24,
   wettestRoom: 5,
@@ -56,6 +68,10 @@ export const SIMULATION = {
   noiseEvents: 0.35,
   music: 0.18,
   babble: 0.04,
+  /** Ring and busy tones, alarms, sirens and tunes. */
+  tones: 0.07,
+  /** A voice 30 dB or more down, as from the next room, which counts as nobody. */
+  faintVoice: 0.05,
 
   // The channel.
   echo: 0.12,
@@ -63,7 +79,9 @@ export const SIMULATION = {
   lowPass: 0.16,
   compression: 0.3,
   clipping: 0.08,
-  codec: 0.22,
+  /** Imitated, and through ffmpeg. */
+  codec: 0.1,
+  realCodec: 0.3,
   companding: 0.1,
   gate: 0.1,
 

@@ -1,18 +1,20 @@
 import Tinypool from 'tinypool';
 import type { Task } from '../../../src/network/shape.ts';
+import type { Labelled } from '../labelled.ts';
 import { type Corpus, loadCorpus } from './corpus.ts';
+import type { Example } from './example.ts';
 import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS } from './timing.ts';
-import type { Chunk, ChunkOrder } from './worker.ts';
+import type { Chunk, ChunkOrder, Order } from './worker.ts';
 
 /** Orders that wait at each thread, so that none idles while the main thread is inside a training step. */
-const ORDERS_A_THREAD = 3;
+const ORDERS_PER_THREAD = 3;
 
 const startThreads = (threads: number, workerData?: Corpus) =>
   new Tinypool({
     filename: new URL('./worker.js', import.meta.url).href,
     minThreads: threads,
     maxThreads: threads,
-    concurrentTasksPerWorker: ORDERS_A_THREAD,
+    concurrentTasksPerWorker: ORDERS_PER_THREAD,
     workerData,
   });
 
@@ -28,13 +30,24 @@ export class Simulator {
     this.#pool = startThreads(threads, corpus);
   }
 
-  static async open(folder: string, threads: number): Promise<Simulator> {
+  /** `model` finds the false alarms in real recordings, which are left out without it. */
+  static async open(
+    folder: string,
+    threads: number,
+    model?: Uint8Array,
+    own: readonly Labelled[] = [],
+  ): Promise<Simulator> {
     const pool = startThreads(threads);
     try {
-      const corpus = await loadCorpus(folder, {
-        readSound: (path) => pool.run(path, { name: 'readSound' }),
-        readVoice: (paths) => pool.run(paths, { name: 'readVoice' }),
-      });
+      const corpus = await loadCorpus(
+        folder,
+        {
+          readSound: (path) => pool.run(path, { name: 'readSound' }),
+          readVoice: (paths) => pool.run(paths, { name: 'readVoice' }),
+          readRecording: model && ((recording) => pool.run({ ...recording, model }, { name: 'readRecording' })),
+        },
+        own,
+      );
       return new Simulator(corpus, threads);
     } finally {
       await pool.destroy();
@@ -48,16 +61,20 @@ export class Simulator {
     end: number,
   ): AsyncGenerator<Chunk> {
     const order = async (index: number, chunk: Chunk) => {
-      await this.#pool.run({ task, seed, simulation, index, chunk } satisfies ChunkOrder, { name: 'simulateChunk' });
+      await this.#pool.run({ task, seed, simulation, index, chunk } satisfies ChunkOrder, { name: 'fillChunk' });
       return chunk;
     };
-    const ahead = Math.min(2 * ORDERS_A_THREAD * this.#threads, end - first);
+    const ahead = Math.min(2 * ORDERS_PER_THREAD * this.#threads, end - first);
     const pending = Array.from({ length: ahead }, (_, offset) => order(first + offset, emptyChunk(task)));
     for (let index = first; index < end; index++) {
       const chunk = await (pending.shift() as Promise<Chunk>);
       yield chunk;
       if (index + ahead < end) pending.push(order(index + ahead, chunk));
     }
+  }
+
+  conversations(order: Order): Promise<Example[]> {
+    return this.#pool.run(order, { name: 'conversations' });
   }
 
   close(): Promise<void> {

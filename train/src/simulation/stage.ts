@@ -10,6 +10,7 @@ import { EXAMPLE_SAMPLES, RATE } from './timing.ts';
 export interface Place {
   /** The spectrum of the room's reverberation, if there is any. */
   reverberation: Float32Array | undefined;
+  isHall: boolean;
   /** The steady background, where speech has an RMS of 1. */
   background: Float32Array;
 }
@@ -22,6 +23,9 @@ export interface Position {
   reflectionDelay: number;
 }
 
+/** Reverberation against direct sound, in dB. */
+const DRIEST_HALL = -14;
+
 const AT_THE_MICROPHONE: Position = { roomGain: 0, roomDelay: 0, reflectionGain: 0, reflectionDelay: 0 };
 
 /** Collects sounds, and gives what one microphone hears of them in one room. */
@@ -33,13 +37,13 @@ export class Stage {
   readonly #roomDecibels: number;
   readonly #ownPositions: boolean;
 
-  constructor({ reverberation, background }: Place, random: Random, settings: SimulationSettings) {
+  constructor({ reverberation, isHall, background }: Place, random: Random, settings: SimulationSettings) {
     const turn = random.below(EXAMPLE_SAMPLES);
     this.#direct.set(background.subarray(turn));
     this.#direct.set(background.subarray(0, turn), EXAMPLE_SAMPLES - turn);
     this.#random = random;
     this.#reverberation = reverberation;
-    this.#roomDecibels = random.uniform(settings.driestRoom, settings.wettestRoom);
+    this.#roomDecibels = random.uniform(isHall ? DRIEST_HALL : settings.driestRoom, settings.wettestRoom);
     this.#ownPositions = random.chance(settings.ownPosition);
   }
 

@@ -5,12 +5,19 @@ import type { SimulationSettings } from './settings.ts';
 import { EXAMPLE_LABELS, LABEL_STEP } from './timing.ts';
 import type { Pattern } from './turns.ts';
 
+/** The targets of a frame in which the one talker may speak or not. Those of a frame that is unknown are all 0. */
+export const NOT_SEVERAL = [-1, -1, 0];
+
 /** The probabilities of nobody, one and several for each 20 ms: a blend of generous and strict labels. */
-export function targetsOf(heard: Pattern, { labels }: Pick<SimulationSettings, 'labels'>): Float32Array {
-  const targets = new Float32Array(EXAMPLE_LABELS * CLASSES);
+export function targetsOf(
+  heard: Pattern,
+  { labels }: Pick<SimulationSettings, 'labels'>,
+  count = EXAMPLE_LABELS,
+): Float32Array {
+  const targets = new Float32Array(count * CLASSES);
   for (const { widening, gap, weight } of labels) {
-    const tracks = heard.map((spans) => labelFrames(union(widen(spans, widening), gap), LABEL_STEP, EXAMPLE_LABELS));
-    for (let frame = 0; frame < EXAMPLE_LABELS; frame++) {
+    const tracks = heard.map((spans) => labelFrames(union(widen(spans, widening), gap), LABEL_STEP, count));
+    for (let frame = 0; frame < count; frame++) {
       const speakers = tracks.reduce((sum, track) => sum + track[frame], 0);
       targets[frame * CLASSES + Math.min(speakers, CLASSES - 1)] += weight;
     }

@@ -5,33 +5,39 @@ import { concatenate } from '../../../src/dsp/arrays.ts';
 import { extractFeatures } from '../../../src/network/clip-features.ts';
 import type { Task } from '../../../src/network/shape.ts';
 import { Random } from '../../../src/random.ts';
+import { recode } from './codecs.ts';
 import type { Corpus } from './corpus.ts';
-import { simulate } from './example.ts';
+import { type Example, simulate } from './example.ts';
 import { drawLineUps, playLineUp } from './line-up.ts';
 import { drawPlace } from './place.ts';
+import { excerptOf } from './recordings.ts';
 import { withScratch } from './scratch.ts';
 import type { SimulationSettings } from './settings.ts';
 import { type Sound, soundOf } from './sound.ts';
 import type { Place } from './stage.ts';
-import { targetsOf } from './targets.ts';
 import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS, RATE } from './timing.ts';
 import { type Voice, voiceOf } from './voice.ts';
+
+export { readRecording } from './recordings.ts';
 
 export interface Chunk {
   features: Int16Array;
   targets: Float32Array;
 }
 
-export interface ChunkOrder {
-  task: Task;
+export interface Order {
   seed: number;
   index: number;
   simulation: SimulationSettings;
+}
+
+export interface ChunkOrder extends Order {
+  task: Task;
   /** Shared memory to fill. */
   chunk: Chunk;
 }
 
-const EXAMPLES_A_PLACE = 4;
+const EXAMPLES_PER_PLACE = 4;
 
 // Tinypool puts its own data first.
 const corpus: Corpus = workerData[1];
@@ -45,24 +51,49 @@ export async function readVoice(paths: string[]): Promise<Voice> {
   return voiceOf(soundOf(concatenate([...parts, pause])));
 }
 
-export function simulateChunk({ task, seed, index, simulation: settings, chunk }: ChunkOrder): void {
+export function fillChunk({ task, chunk, ...order }: ChunkOrder): void {
+  const examples =
+    task === 'speakers'
+      ? lineUps(order)
+      : conversations(order).map(({ samples, targets }) => ({ features: extractFeatures(samples), targets }));
+  for (const [index, { features, targets }] of examples.entries()) {
+    chunk.features.set(features, index * EXAMPLE_FEATURES);
+    chunk.targets.set(targets, index * EXAMPLE_TARGETS[task]);
+  }
+}
+
+/** A chunk's examples for the overlap network, as audio. */
+export function conversations({ seed, index, simulation: settings }: Order): Example[] {
   const random = new Random(seed, index, 0);
-  const lineUps = task === 'speakers' ? drawLineUps(corpus, random) : undefined;
-  const converse = (place: Place) => {
-    const { samples, heard } = simulate(corpus, place, random, settings);
-    return { features: extractFeatures(samples), targets: targetsOf(heard, settings) };
-  };
-  const fill = (example: number, place: Place) => {
-    const { features, targets } = lineUps
-      ? playLineUp(lineUps[example], corpus, place, random, settings)
-      : converse(place);
-    chunk.features.set(features, example * EXAMPLE_FEATURES);
-    chunk.targets.set(targets, example * EXAMPLE_TARGETS[task]);
-  };
-  for (let first = 0; first < CHUNK_EXAMPLES; first += EXAMPLES_A_PLACE) {
+  const examples = inPlaces(random, settings, (place) => {
+    const kind = (['own', 'monologues'] as const).find(
+      (kind) => corpus[kind].length > 0 && random.chance(settings[kind]),
+    );
+    const { samples, targets } = kind
+      ? excerptOf(random.pick(corpus[kind]), random, settings)
+      : simulate(corpus, place, random, settings);
+    return { samples: samples.slice(), targets };
+  });
+  recode(
+    examples.filter(() => random.chance(settings.realCodec)).map(({ samples }) => samples),
+    random,
+  );
+  return examples;
+}
+
+function lineUps({ seed, index, simulation: settings }: Order): Chunk[] {
+  const random = new Random(seed, index, 0);
+  const parts = drawLineUps(corpus, random);
+  return inPlaces(random, settings, (place, example) => playLineUp(parts[example], corpus, place, random, settings));
+}
+
+function inPlaces<T>(random: Random, settings: SimulationSettings, make: (place: Place, example: number) => T): T[] {
+  const examples: T[] = [];
+  while (examples.length < CHUNK_EXAMPLES) {
     withScratch(() => {
       const place = drawPlace(corpus, random, settings);
-      for (let example = first; example < first + EXAMPLES_A_PLACE; example++) withScratch(() => fill(example, place));
+      for (let i = 0; i < EXAMPLES_PER_PLACE; i++) withScratch(() => examples.push(make(place, examples.length)));
     });
   }
+  return examples;
 }

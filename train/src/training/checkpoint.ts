@@ -5,13 +5,14 @@ import { InputError } from '../../../src/errors.ts';
 import type { Learner } from './learner.ts';
 import type { Recipe } from './recipe.ts';
 
-const VERSION = 1;
+const VERSION = 2;
 
 interface Checkpoint {
   version: number;
   recipe: string;
   step: number;
   states: Float32Array[][];
+  bests: Learner['best'][];
 }
 
 /** A run may be lengthened or shortened when it is resumed, but not otherwise changed. */
@@ -19,7 +20,16 @@ const identityOf = (recipe: Recipe) => JSON.stringify({ ...recipe, steps: undefi
 
 export function saveCheckpoint(path: string, recipe: Recipe, learners: Learner[], step: number): void {
   const states = learners.map(({ state }) => state.map(([tensor, length]) => tensor.read(length)));
-  writeAtomically(path, serialize({ version: VERSION, recipe: identityOf(recipe), step, states } satisfies Checkpoint));
+  writeAtomically(
+    path,
+    serialize({
+      version: VERSION,
+      recipe: identityOf(recipe),
+      step,
+      states,
+      bests: learners.map(({ best }) => best),
+    } satisfies Checkpoint),
+  );
 }
 
 /** Puts the learners where the checkpoint left them, and gives the steps done: 0 if there is no checkpoint. */
@@ -29,8 +39,9 @@ export function restoreCheckpoint(path: string, recipe: Recipe, learners: Learne
   if (checkpoint.version !== VERSION || checkpoint.recipe !== identityOf(recipe)) {
     throw new InputError(path, 'this checkpoint is from a run with other settings; choose another output folder');
   }
-  for (const [index, { state }] of learners.entries()) {
-    for (const [part, [tensor]] of state.entries()) tensor.write(checkpoint.states[index][part]);
+  for (const [index, learner] of learners.entries()) {
+    learner.best = checkpoint.bests[index];
+    for (const [part, [tensor]] of learner.state.entries()) tensor.write(checkpoint.states[index][part]);
   }
   return checkpoint.step;
 }

@@ -1,12 +1,15 @@
+import { UsageError } from '../../../src/errors.ts';
 import type { Model } from '../../../src/network/model.ts';
 import { Random } from '../../../src/random.ts';
 import { Network } from '../network/network.ts';
 import { Optimiser } from '../network/optimiser.ts';
+import { prune } from '../network/prune.ts';
 import { shapeOf } from '../network/shape.ts';
 import { Tensor } from '../torch/tensor.ts';
 import { OBJECTIVES, type Objective, probabilitiesOf } from './objectives.ts';
 import type { LearnerRecipe, Recipe } from './recipe.ts';
 import type { Batch } from './replay.ts';
+import type { Scores } from './validation.ts';
 
 /** Lifts small gradients into the range of half precision. */
 const LOSS_SCALE = 4096;
@@ -16,6 +19,11 @@ const LOSS_DECAY = 0.98;
 export class Learner {
   readonly name: string;
   readonly teacher: LearnerRecipe['teacher'];
+  readonly isPruned: boolean;
+  /** The scores of the weights that were written last. */
+  best: Scores | undefined;
+  readonly #start: Model<'overlap'> | undefined;
+  readonly #rate: number;
   readonly #network: Network;
   /** The mean of the network over the last steps, which varies less on real recordings than any one of them. */
   readonly #average: Network;
@@ -24,13 +32,23 @@ export class Learner {
   readonly #weightDecay: number;
   readonly #recentLoss = Tensor.from(Float32Array.of(1));
 
-  constructor({ name, outline, teacher }: LearnerRecipe, { task, seed, weightDecay }: Recipe) {
-    this.#objective = OBJECTIVES[task];
+  constructor(
+    { name, outline, rate, teacher }: LearnerRecipe,
+    { task, seed, weightDecay }: Recipe,
+    start?: Model<'overlap'>,
+  ) {
+    const shape = outline && shapeOf(task, outline);
+    const first = start && shape ? prune(start, shape) : (start ?? shape);
+    if (!first) throw new UsageError('this recipe starts from weights; give --from');
     this.name = name;
     this.teacher = teacher;
-    this.#network = new Network(shapeOf(task, outline), new Random(seed));
-    this.#average = new Network(shapeOf(task, outline), new Random(seed));
+    this.isPruned = Boolean(start && shape);
+    this.#start = start;
+    this.#objective = OBJECTIVES[task];
+    this.#network = new Network(first, new Random(seed));
+    this.#average = new Network(first, new Random(seed));
     this.#optimiser = new Optimiser(this.#network);
+    this.#rate = rate;
     this.#weightDecay = weightDecay;
   }
 
@@ -50,8 +68,8 @@ export class Learner {
     return this.#recentLoss.read(1)[0];
   }
 
-  /** Takes one step, and gives the output from before it, for a student to learn from. */
-  learn({ size, features, targets }: Batch, step: number, rate: number, lesson?: Tensor): Tensor {
+  /** Takes one step at `pace` times its rate, and gives the output from before it, for a student to learn from. */
+  learn({ size, features, targets }: Batch, step: number, pace: number, lesson?: Tensor): Tensor {
     const { last, variables } = this.#network.forward(features, size, 'learn');
     const labelLoss = this.#objective.loss(last, targets, size);
     const share = this.teacher?.share ?? 0;
@@ -61,7 +79,7 @@ export class Learner {
     this.#optimiser.update(
       loss.times(LOSS_SCALE).gradient(variables).finite().over(LOSS_SCALE),
       step,
-      rate,
+      pace * this.#rate,
       this.#weightDecay,
     );
     this.#recentLoss.assign(this.#recentLoss.times(LOSS_DECAY).plus(labelLoss.detached(), 1 - LOSS_DECAY));
@@ -77,6 +95,8 @@ export class Learner {
 
   export({ features, size }: Batch): Model {
     const { framesPerStep } = this.#average.shape;
-    return this.#objective.modelOf({ framesPerStep, layers: this.#average.export(features, size) });
+    const network = { framesPerStep, layers: this.#average.export(features, size) };
+    // Tuned weights keep the calibration and the thresholds that they started with.
+    return this.#start ? { ...this.#start, ...network } : this.#objective.modelOf(network);
   }
 }

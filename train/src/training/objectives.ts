@@ -31,8 +31,13 @@ export const OBJECTIVES: Record<Task, Objective> = {
   /** Cross-entropy for nobody, one and several. */
   overlap: {
     group: 1,
-    loss: (output, targets, examples) =>
-      crossEntropy(output.reshape([-1, CLASSES]), targets.reshape([-1, CLASSES])).over(examples * EXAMPLE_LABELS),
+    loss(output, targets, examples) {
+      const given = targets.reshape([-1, CLASSES]);
+      // Where the truth is one of the classes marked -1, the network's own odds between them stand.
+      const odds = given.times(-1).atLeast(0).times(probabilitiesOf(output.detached()));
+      const wanted = given.atLeast(0).plus(odds.over(odds.sumOver([1]).atLeast(1e-12)));
+      return crossEntropy(output.reshape([-1, CLASSES]), wanted).over(examples * EXAMPLE_LABELS);
+    },
     modelOf: (network) => ({ task: 'overlap', ...network, ...UNCALIBRATED }),
   },
   /** Each crop must pick its talker's other crop from the whole batch, and an overlap those of both its talkers. */

@@ -13,16 +13,21 @@ export interface Recipe {
   reuse: number;
   /** How many of the latest examples a batch is drawn from. Each takes 470 kB. */
   memory: number;
-  rate: number;
+  /** Steps over which the rate rises. */
+  warmUp: number;
   weightDecay: number;
   simulation: SimulationSettings;
+  /** The weights to start from: a bundled model's name, or a path. */
+  from?: string;
   /** They learn side by side from the same batches. */
   learners: LearnerRecipe[];
 }
 
 export interface LearnerRecipe {
   name: string;
-  outline: Outline;
+  /** A new network's shape. In a run that starts from weights, the narrower shape that they are cut down to, if any. */
+  outline?: Outline;
+  rate: number;
   /** An earlier learner, whose probabilities make up `share` of this one's targets. */
   teacher?: { name: string; share: number };
 }
