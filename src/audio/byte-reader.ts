@@ -6,7 +6,6 @@ export interface ByteSource {
   readonly size?: number;
   /** Set for a regular file, which another program can open too. */
   readonly path?: string;
-  readonly blob?: Blob;
   /** Fills as much of `target` as is at hand and returns the count, which is 0 only at the end. */
   read(position: number, target: Uint8Array): Promise<number>;
   close?(): Promise<void>;
@@ -22,7 +21,6 @@ const MAX_READ_AHEAD_BYTES = 1 << 23;
 export function blobSource(blob: Blob): ByteSource {
   let ahead = { start: 0, bytes: new Uint8Array() };
   return {
-    blob,
     size: blob.size,
     async read(position, target) {
       try {
@@ -43,8 +41,20 @@ export function blobSource(blob: Blob): ByteSource {
 /** A stream can be read again from its beginning until this much has passed, so that a decoder can decline it. */
 const REWIND_BYTES = 1 << 22;
 
-export function streamSource(stream: AsyncIterable<Uint8Array>): ByteSource {
+type ByteStream = ReadableStream<Uint8Array> | (AsyncIterable<Uint8Array> & { destroy?(): void });
+
+/** Unlike an iterator's `return`, `cancel` and `destroy` end a read that is waiting. */
+function chunksOf(stream: ByteStream) {
+  if ('getReader' in stream) {
+    const reader = stream.getReader();
+    return { next: () => reader.read(), stop: () => reader.cancel() };
+  }
   const chunks = stream[Symbol.asyncIterator]();
+  return { next: () => chunks.next(), stop: async () => (stream.destroy ? stream.destroy() : chunks.return?.()) };
+}
+
+export function streamSource(stream: ByteStream): ByteSource {
+  const chunks = chunksOf(stream);
   let kept: { start: number; bytes: Uint8Array }[] = [];
   let received = 0;
   return {
@@ -62,7 +72,7 @@ export function streamSource(stream: AsyncIterable<Uint8Array>): ByteSource {
       return copy(chunk.bytes.subarray(position - chunk.start), target);
     },
     // Not awaited: a stream that is in the middle of a read would hold this up until its next chunk.
-    close: async () => void chunks.return?.().catch(() => {}),
+    close: async () => void chunks.stop().catch(() => {}),
   };
 }
 
@@ -141,12 +151,15 @@ export class ByteReader {
     this.skip(position - this.#position);
   }
 
-  /** Moves to the next byte of this value, or to the end. */
-  async skipTo(byte: number): Promise<void> {
-    for (let bytes = await this.peek(1); bytes.length > 0; bytes = await this.peek(1)) {
-      const index = bytes.indexOf(byte);
-      this.skip(index < 0 ? bytes.length : index);
-      if (index >= 0) return;
+  /** Moves to the next place that holds `text`, or to the end. */
+  async skipTo(text: string): Promise<void> {
+    for (;;) {
+      const bytes = await this.peek(text.length);
+      if (bytes.length < text.length) return this.skip(bytes.length);
+      let at = 0;
+      while (at <= bytes.length - text.length && !hasText(bytes, at, text)) at++;
+      this.skip(at);
+      if (at <= bytes.length - text.length) return;
     }
   }
 
@@ -155,6 +168,8 @@ export class ByteReader {
     while ((await this.peek(1)).length > 0) yield (await this.read(this.buffered.length)).slice();
   }
 }
+
+export const MATROSKA_MAGIC = '\x1a\x45\xdf\xa3';
 
 /** Whether `bytes` hold the ASCII `text` at `offset`. */
 export function hasText(bytes: Uint8Array, offset: number, text: string): boolean {

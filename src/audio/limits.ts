@@ -1,3 +1,4 @@
+import { Workspace } from '../kernels/workspace.ts';
 import { AudioFault } from './track.ts';
 
 const MIN_SAMPLE_RATE = 4_000;
@@ -16,17 +17,24 @@ export function checkLayout({ sampleRate, channelCount }: { sampleRate: number; 
   }
 }
 
-/** The index of the first sample that is NaN, infinite or absurdly large, or −1. */
-function findInvalidSample(samples: Float32Array): number {
-  for (let i = 0; i < samples.length; i++) if (!(Math.abs(samples[i]) <= MAX_MAGNITUDE)) return i;
-  return -1;
-}
+const CHECKED_AT_ONCE = 1 << 12;
+let scratch: { workspace: Workspace; floats: Float32Array } | undefined;
 
+/** Refuses a sample that is NaN, infinite or absurdly large. `position` is the number of the first. */
 export function checkSamples(channels: readonly Float32Array[], position: number, sampleRate: number): void {
+  if (!scratch) {
+    const workspace = new Workspace();
+    scratch = { workspace, floats: workspace.floats(workspace.reserve(4 * CHECKED_AT_ONCE), CHECKED_AT_ONCE) };
+  }
+  const { workspace, floats } = scratch;
   for (const samples of channels) {
-    const index = findInvalidSample(samples);
-    if (index < 0) continue;
-    const seconds = ((position + index) / sampleRate).toFixed(3);
-    throw new AudioFault(`the sample at ${seconds} s is ${samples[index]}, which is not audio`);
+    for (let start = 0; start < samples.length; start += CHECKED_AT_ONCE) {
+      const part = samples.subarray(start, start + CHECKED_AT_ONCE);
+      floats.set(part);
+      const index = workspace.kernels.findBeyond(floats.byteOffset, part.length, MAX_MAGNITUDE);
+      if (index < 0) continue;
+      const seconds = ((position + start + index) / sampleRate).toFixed(3);
+      throw new AudioFault(`the sample at ${seconds} s is ${part[index]}, which is not audio`);
+    }
   }
 }

@@ -1,9 +1,10 @@
 import { concatenate } from '../dsp/arrays.ts';
+import { meanOf } from './conform.ts';
 import { openAudio } from './open.ts';
 import { resample } from './resampler.ts';
 import type { AudioInput, OpenOptions } from './types.ts';
 
-/** A whole recording in memory, an array a channel. For long ones, use `openAudio`. */
+/** A whole recording in memory, one array per channel. For long ones, use `openAudio`. */
 export async function readAudio(
   input: AudioInput,
   options?: OpenOptions,
@@ -19,8 +20,5 @@ export async function readAudio(
 /** A whole recording in memory, as the mean of its channels at `sampleRate`. */
 export async function readMono(input: AudioInput, sampleRate: number, options?: OpenOptions): Promise<Float32Array> {
   const audio = await readAudio(input, { preferredRate: sampleRate, ...options });
-  const [mean, ...others] = audio.samples;
-  for (const other of others) for (let i = 0; i < mean.length; i++) mean[i] += other[i];
-  if (others.length > 0) for (let i = 0; i < mean.length; i++) mean[i] /= audio.samples.length;
-  return resample(mean, audio.sampleRate, sampleRate);
+  return resample(meanOf(audio.samples), audio.sampleRate, sampleRate);
 }

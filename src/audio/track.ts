@@ -1,34 +1,43 @@
+import type { Span } from '../timeline/types.ts';
 import type { AudioTrack } from './types.ts';
 
-/** Decoded frames (a frame is one sample of every channel), and where the first of them lies in the recording. */
+/** Decoded audio. Its rate and its number of channels are its own, since both may change midway. */
 export interface Block {
-  /** Negative inside an encoder's delay. */
-  position: number;
+  /** Seconds from the track's start to the first sample. Negative inside an encoder's delay. */
+  time: number;
+  sampleRate: number;
   channels: Float32Array[];
 }
 
-/** A stretch of an MP3, with no tags or gaps, as a file that another decoder can read. */
-export interface Mp3Frames {
-  /** Where its first sample lies in the recording. */
-  position: number;
-  bytes: AsyncIterable<Uint8Array>;
+/** What a reader notices on its way through a track. */
+export class Findings {
+  /** Stretches that could not be decoded. */
+  readonly damage: Span[] = [];
+  /** Seconds at which the audio ended. */
+  end = 0;
+  /** Whether the bytes ended in the middle of something. */
+  cutOff = false;
+  /** Whether a decoder that reads the file by itself left much of it unread. */
+  hasLeftover = false;
 }
 
-/** What each format makes of a file. `openAudio` trims it to the range asked for and releases it. */
+/** What each format makes of a file. `TrackStream` turns its blocks into one unbroken recording. */
 export interface Track {
   readonly sampleRate: number;
   readonly channelCount: number;
   readonly audioTracks?: readonly AudioTrack[];
-  /** Bits a sample, unless the codec is lossy. */
+  /** Bits per sample, unless the codec is lossy. */
   readonly bitDepth?: number;
-  /** The length that the container states or implies. */
-  readonly frameCount: number | undefined;
-  /** Whether `decode` skips most of what comes before `from`. */
+  /** Seconds, stated or estimated. */
+  readonly duration: number | undefined;
+  /** Seconds that the header promises. A track that ends sooner was cut short. */
+  readonly minDuration?: number;
+  /** Seconds after which only the encoder's padding should follow. */
+  readonly paddingFrom?: number;
+  /** Whether `decode` skips most of what comes before `from`. It can then be called again. */
   readonly seekable: boolean;
-  /** Yields blocks that begin at or before frame `from`, and returns whether the recording was cut short. */
-  decode(from: number): AsyncGenerator<Block, boolean>;
-  /** For an MP3, a stretch that begins at or before frame `from`. `decode` can go on from where it ends. */
-  mp3Frames?(from: number): Promise<Mp3Frames | undefined>;
+  /** Yields blocks from `from` seconds or earlier. Bytes that are not the track's are left to the reader. */
+  decode(from: number, findings: Findings): AsyncGenerator<Block, void>;
   /** Releases what the track holds besides its bytes. */
   close?(): void;
 }
@@ -38,13 +47,14 @@ export class AudioFault extends Error {}
 
 /** Timestamps are rounded and they jitter, so only a longer jump is a pause in the audio. */
 export const JITTER_SECONDS = 0.1;
-const MAX_GAP_SECONDS = 600;
+/** A container's duration may count the encoder's delay and padding too. */
+export const DURATION_SLACK_SECONDS = 0.3;
+const MAX_PAUSE_SECONDS = 7 * 24 * 3600;
 
-/** Whether a jump in a container's clock is lost audio, to be kept as silence, and not a new clock or a damaged one. */
-export function isPlausibleGap(frames: number, sampleRate: number): boolean {
-  return frames > 0 && frames <= MAX_GAP_SECONDS * sampleRate;
-}
+/** Whether a jump in a container's clock is time that passed, to be kept as silence, and not a new clock. */
+export const isPause = (seconds: number): boolean => seconds > 0 && seconds <= MAX_PAUSE_SECONDS;
 
-export function formatChangeFault(seconds: number): AudioFault {
-  return new AudioFault(`the sample rate or the channels change at ${seconds.toFixed(1)} s; convert it to WAV first`);
-}
+export const endOf = ({ time, sampleRate, channels }: Block): number => time + channels[0].length / sampleRate;
+
+export const isCutShort = ({ minDuration = 0 }: Track, { end, cutOff }: Findings): boolean =>
+  cutOff || end < minDuration;

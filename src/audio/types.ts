@@ -1,15 +1,24 @@
-/** Decoded audio in memory, from −1 to 1. */
+/** Decoded audio in memory: floats from −1 to 1, or 16-bit integers. */
 export interface Samples {
   sampleRate: number;
-  /** Mono samples, or an array a channel. */
-  samples: Float32Array | Float32Array[];
+  /** Mono samples, or one array per channel. */
+  samples: Float32Array | Int16Array | (Float32Array | Int16Array)[];
+}
+
+/** The part of Web Audio's `AudioBuffer` that is read. */
+export interface AudioBufferLike {
+  readonly sampleRate: number;
+  readonly numberOfChannels: number;
+  getChannelData(channel: number): Float32Array;
 }
 
 /** A path (in Node), an encoded recording, or samples. */
-export type AudioInput = string | Blob | Uint8Array | ArrayBuffer | AsyncIterable<Uint8Array> | Samples;
+export type AudioInput =
+  string | Blob | Response | Uint8Array | ArrayBuffer | AsyncIterable<Uint8Array> | Samples | AudioBufferLike;
 
 /** Ways to store a sample, under ffmpeg's names. */
 export const PCM_ENCODINGS = ['u8', 's16le', 's24le', 's32le', 'f32le', 'f64le', 'mulaw', 'alaw'] as const;
+/** One way to store a sample. */
 export type PcmEncoding = (typeof PCM_ENCODINGS)[number];
 
 /** The layout of interleaved samples. */
@@ -19,8 +28,9 @@ export interface PcmFormat {
   encoding: PcmEncoding;
 }
 
+/** How to read a recording, and which part of it. */
 export interface OpenOptions {
-  /** What errors call the recording. By default, its path or its `File.name`. */
+  /** What errors call the recording. By default, its path, its URL or its `File.name`. */
   name?: string;
   /** Says that the bytes are bare samples, with no header. */
   raw?: PcmFormat;
@@ -32,7 +42,7 @@ export interface OpenOptions {
   track?: number;
   /** Ends opening and reading with the signal's reason, even while a stream is stalled. */
   signal?: AbortSignal;
-  /** The rate that the caller will resample to. Opus and MP4 then save work by giving a rate nearer to it. */
+  /** The rate that the caller will resample to. Compressed files may then save work by giving a rate nearer to it. */
   preferredRate?: number;
 }
 
@@ -51,7 +61,7 @@ export interface AudioStream {
   readonly channelCount: number;
   /** Every audio track in the file, if it has several. The option `track` picks the one that is read. */
   readonly audioTracks?: readonly AudioTrack[];
-  /** Bits a sample, unless the codec is lossy. */
+  /** Bits per sample, unless the codec is lossy. */
   readonly bitDepth?: number;
   /** Seconds between `start` and `end`, where the container says. It may be an estimate. */
   readonly duration: number | undefined;
@@ -61,7 +71,7 @@ export interface AudioStream {
   readonly truncated: boolean;
   /** Why the recording was not heard whole, in one line, if it was not. Known once `blocks` has ended. */
   readonly warning?: string;
-  /** An array a channel, valid until the next block is asked for. Ending the loop releases the file. */
+  /** One array per channel, valid until the next block is asked for. Ending the loop releases the file. */
   blocks(): AsyncIterable<Float32Array[]>;
   /** Releases the file without reading it. */
   close(): Promise<void>;

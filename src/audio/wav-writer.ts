@@ -1,7 +1,8 @@
 import { SAMPLE_BYTES } from './codecs/pcm.ts';
-import { channelsOf } from './formats/samples.ts';
+import { toFloatChannels } from './formats/samples.ts';
 import type { Samples } from './types.ts';
 
+/** How a written WAV stores its samples. */
 export type WavEncoding = 's16le' | 's24le' | 'f32le';
 
 export interface WavFormat {
@@ -16,7 +17,7 @@ const SEE_DS64 = 0xffffffff;
 
 /** A whole WAV file. */
 export function encodeWav(audio: Samples, encoding: WavEncoding = 's16le'): Uint8Array<ArrayBuffer> {
-  const channels = channelsOf(audio);
+  const channels = toFloatChannels(audio.samples);
   const header = wavHeader(
     { sampleRate: audio.sampleRate, channelCount: channels.length, encoding },
     channels[0].length,

@@ -19,6 +19,7 @@ import {
   signalToError,
   testSignal,
   trickle,
+  words,
 } from './support.ts';
 
 const folder = scratchFolder();
@@ -41,7 +42,6 @@ const FILES = {
 const NAMES = Object.keys(FILES);
 const pathOf = (name) => join(folder, name);
 const bytesOf = (name) => readFileSync(pathOf(name));
-const words = (text) => text.split(' ').filter(Boolean);
 
 function encode(source, options, name) {
   ffmpeg(['-i', '-', ...words(options), pathOf(name)], encodeWav(source, 's24le'));
@@ -58,10 +58,11 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
   describe.each(NAMES)('%s', (name) => {
     it('lines up with the source to the sample, and agrees with ffmpeg', () => {
       const audio = whole[name];
-      expect(audio).toMatchObject({ sampleRate: RATE, channelCount: 2, truncated: false });
+      expect(audio).toMatchObject({ sampleRate: RATE, channelCount: 2, truncated: false, warning: undefined });
       expect(audio.duration).toBeCloseTo(SECONDS, 1);
-      // ffmpeg does not record Vorbis's padding in WebM.
-      expect(Math.abs(audio.length - SECONDS * RATE)).toBeLessThanOrEqual(name === 'vorbis.webm' ? 1024 : 0);
+      // WebM states its length in milliseconds, and ffmpeg counts Vorbis's padding in it.
+      const slack = { 'opus.webm': RATE / 1000, 'vorbis.webm': 1024 }[name] ?? 0;
+      expect(Math.abs(audio.length - SECONDS * RATE)).toBeLessThanOrEqual(slack);
       expect(signalToError(signal.samples[1], audio.samples[1])).toBeGreaterThan(20);
       expect(largestDifference(audio.samples, decodeWithFfmpeg(pathOf(name), 2))).toBeLessThanOrEqual(FILES[name][1]);
     });
@@ -84,7 +85,7 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
     it('gives what a truncated file has, and says so', async () => {
       const bytes = bytesOf(name);
       const audio = await decode(bytes.subarray(0, bytes.length * 0.6));
-      expect(audio.truncated).toBe(true);
+      expect(audio).toMatchObject({ truncated: true, warning: expect.stringMatching(/cut short at [23]\.\d s/) });
       expect(audio.length / whole[name].length).toBeGreaterThan(0.4);
       expect(largestDifference(audio.samples, whole[name].samples)).toBe(0);
     });
@@ -96,6 +97,7 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
       const tail = (samples) => samples[0].subarray(5 * RATE);
       // WebM's times are rounded. MP3 has none, so what is lost shortens it.
       expect(audio.truncated).toBe(name.endsWith('mp3'));
+      expect(audio.warning).toMatch(/damaged at [012]\.\d s/);
       const missing = Math.abs(audio.length - whole[name].length) / RATE;
       if (name.endsWith('mp3')) expect(missing).toBeLessThan((2500 / bytes.length) * SECONDS + 0.1);
       else if (/webm|mka/.test(name)) expect(missing).toBeLessThan(0.1);
@@ -122,10 +124,22 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
     });
   });
 
-  it.each(['a.flac', 'a.mp3', 'a.opus', 'vorbis.ogg'])('reads all of two %s joined byte for byte', async (name) => {
+  it.each(NAMES)('reads all of two %s joined byte for byte', async (name) => {
     const audio = await decode(Buffer.concat([bytesOf(name), bytesOf(name)]));
     expect(Math.abs(audio.length / RATE - 2 * SECONDS)).toBeLessThan(0.1);
-    expect(audio.truncated).toBe(false);
+    expect(audio).toMatchObject({ truncated: false, warning: undefined });
+    for (const start of [2, 5.5, 9]) {
+      const part = await decode(Buffer.concat([bytesOf(name), bytesOf(name)]), { start });
+      expect(part.length).toBe(audio.length - start * RATE);
+      expect(signalToError(audio.samples[0].subarray(start * RATE), part.samples[0])).toBeGreaterThan(100);
+    }
+  });
+
+  it.each(['a.flac', 'a.mp3', 'a.opus'])('warns of other data after %s, but not of tags or zeros', async (name) => {
+    const ending = async (...parts) => (await decode(Buffer.concat([bytesOf(name), ...parts]))).warning;
+    expect(await ending(Buffer.alloc(200000, 'other data'))).toMatch(/what follows 6\.0 s cannot be read/);
+    expect(await ending(id3Tag(5000), Buffer.from('TAG'.padEnd(128)))).toBeUndefined();
+    expect(await ending(Buffer.alloc(200000))).toBeUndefined();
   });
 
   it('keeps the times of an MP3 in which most frames are garbled', async () => {
@@ -152,11 +166,6 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
   it.each(['a.flac', 'a.opus', 'vorbis.ogg'])('refuses %s when only its header is left', async (name) => {
     const bytes = bytesOf(name).fill(7, name === 'a.flac' ? 8300 : 4500);
     await expect(decode(bytes)).rejects.toThrow('the audio is damaged');
-  });
-
-  it('refuses a rate that changes midway', async () => {
-    const other = readFileSync(encode(testSignal(1, 22050, 2), '', 'other.mp3'));
-    await expect(decode(Buffer.concat([bytesOf('a.mp3'), other]))).rejects.toThrow(/change at 6\.0 s/);
   });
 
   it('decodes two recordings at once', async () => {
@@ -199,11 +208,6 @@ describeWithProgram('ffmpeg', 'built-in decoders', () => {
     const audio = await decode(path);
     expect(audio).toMatchObject({ length: source.samples[0].length, bitDepth: 24, truncated: false });
     expect(largestDifference(audio.samples, (await decode(encodeWav(source, 's24le'))).samples)).toBe(0);
-  });
-
-  it('refuses a FLAC frame that is too large, and does not call it damage', async () => {
-    const path = encode(testSignal(1, RATE, 8), '-frame_size 65535', 'large.flac');
-    await expect(decode(path)).rejects.toThrow('a FLAC frame is over 512 kB');
   });
 
   it('keeps the last frame of a FLAC that ends in an ID3v1 tag', async () => {

@@ -1,5 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { describe, expect, it } from 'vitest';
 import { hasRecordingExtension } from '../../src/audio/extensions.ts';
 import { openAudio } from '../../src/audio/open.ts';
@@ -24,7 +25,16 @@ const silence = (sampleRate, channelCount) => ({ sampleRate, samples: Array(chan
 
 describe('openAudio', () => {
   it('reads a range from every kind of input, whatever its name', async () => {
-    for (const input of [file('wrong.mp3', wav), wav, wav.buffer, new File([wav], 'a.ogg'), trickle(wav), signal]) {
+    const audioBuffer = { sampleRate: 8000, numberOfChannels: 2, getChannelData: (index) => signal.samples[index] };
+    const encoded = [
+      file('wrong.mp3', wav),
+      wav,
+      wav.buffer,
+      new File([wav], 'a.ogg'),
+      new Response(wav),
+      trickle(wav),
+    ];
+    for (const input of [...encoded, signal, audioBuffer]) {
       const audio = await decode(input, { start: 1, end: 9.5 });
       expect(audio).toMatchObject({ sampleRate: 8000, length: 68000, duration: 8.5 });
       expect(largestDifference(audio.samples, from(signal.samples, 8000))).toBe(0);
@@ -61,10 +71,38 @@ describe('openAudio', () => {
   it.each([
     [42, {}],
     [wav, { start: -1 }],
+    [wav, { track: 0 }],
     [wav, { start: 2, end: 1 }],
     [wav, { raw: { encoding: 'mp3' } }],
   ])('refuses wrong arguments (%#)', async (input, options) => {
     await expect(openAudio(input, options)).rejects.toBeInstanceOf(UsageError);
+  });
+
+  it('takes 16-bit samples', async () => {
+    const { samples } = await decode({ sampleRate: 8000, samples: Int16Array.of(-32768, 16384) });
+    expect([...samples[0]]).toEqual([-1, 0.5]);
+  });
+
+  it('does not take an error page for audio', async () => {
+    const missing = new Response('nothing here', { status: 404, statusText: 'Not Found' });
+    await expect(decode(missing)).rejects.toThrow('audio: the server answered 404 Not Found');
+  });
+
+  it.each([0, 30, 5000])('ends a stream that stalls after %i bytes when the signal fires', async (count) => {
+    const stream = new PassThrough();
+    stream.write(wav.subarray(0, count));
+    await expect(decode(stream, { signal: AbortSignal.timeout(30) })).rejects.toMatchObject({ name: 'TimeoutError' });
+    expect(stream.destroyed).toBe(true);
+  });
+
+  it('lets a timer abort samples in memory', async () => {
+    const long = { sampleRate: 8000, samples: new Float32Array(1 << 23) };
+    const audio = await openAudio(long, { signal: AbortSignal.timeout(1) });
+    const work = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+    const read = async () => {
+      for await (const _ of audio.blocks()) work();
+    };
+    await expect(read()).rejects.toMatchObject({ name: 'TimeoutError' });
   });
 
   it.runIf(process.platform === 'linux')('releases the file however reading ends', async () => {

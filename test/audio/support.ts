@@ -78,3 +78,5 @@ export function id3Tag(size) {
   const sizeBytes = [21, 14, 7, 0].map((shift) => (size >> shift) & 127);
   return Buffer.concat([Buffer.from('ID3'), Buffer.from([4, 0, 0, ...sizeBytes]), Buffer.alloc(size, 0xff)]);
 }
+
+export const words = (text) => text.split(' ').filter(Boolean);

@@ -34,6 +34,7 @@ describe('WAV headers', () => {
     ['no length, as arecord pipes it', withSizes(0x80000024, 0x80000000)],
     ['sizes of zero, as a recorder that crashed leaves them', withSizes(0, 0)],
     ['a data size of zero alone', withSizes(plain.length - 8, 0)],
+    ['a stale size, as a recorder that died leaves it', withSizes(8036, 8000)],
     ['a chunk of odd size', beforeData(chunk('note', 'abc'), Buffer.alloc(1))],
     ['a chunk of odd size with no padding', beforeData(chunk('note', 'abc'))],
     ['five megabytes before the data', beforeData(chunk('JUNK', Buffer.alloc(5e6)))],
@@ -52,6 +53,21 @@ describe('WAV headers', () => {
     const tagged = Buffer.concat([header, chunk('LIST', 'INFO and so on')]);
     tagged.writeUInt32LE(tagged.length - 8, 4);
     for (const bytes of [header, tagged]) expect(await decode(bytes)).toMatchObject({ length: 0, truncated: false });
+  });
+
+  it('reads both of two files that were joined, with tags between them', async () => {
+    const joined = Buffer.concat([plain, chunk('LIST', 'INFO and so on'), id3Tag(50), plain]);
+    for (const input of [joined, trickle(joined)]) {
+      const audio = await decode(input, { start: 0.2 });
+      expect(audio).toMatchObject({ length: 22050 - 4410, warning: undefined });
+      expect(largestDifference(from(audio.samples, 11025 - 4410), expected)).toBe(0);
+    }
+  });
+
+  it('writes 16-bit samples as they are', () => {
+    const samples = Int16Array.of(-32768, -1, 0, 1, 12345, 32767);
+    expect(new Int16Array(encodeWav({ sampleRate: 8000, samples }).slice(44).buffer)).toEqual(samples);
+    expect(() => encodeWav({ sampleRate: 8000, samples: Int32Array.of(1) })).toThrow('must be a Float32Array');
   });
 
   it('gives what a truncated file has, and says so', async () => {

@@ -1,12 +1,22 @@
 import type { FLACDecoder } from '@wasm-audio-decoders/flac';
 import { Workspace } from '../../kernels/workspace.ts';
 import { AudioFault } from '../track.ts';
-import { type FlacInfo, type FramePlace, parseFrameHeader } from './flac-headers.ts';
-import { type PacketDecoder, silence, whenReady } from './packets.ts';
-import { quietly } from './quietly.ts';
+import {
+  type FlacFormat,
+  type FlacHeader,
+  type FlacInfo,
+  haveOneFormat,
+  parseFrameHeader,
+  plainBytesOf,
+} from './flac-headers.ts';
+import { type Decoded, type PacketDecoder, quietly, silence, whenReady } from './packets.ts';
 
 /** The package decodes no longer frame. Only blocks far longer than the streamable subset allows can make one. */
 export const MAX_FRAME_BYTES = 65535 * 8;
+
+/** At other depths, the package divides by zero. */
+export const canDecodeFlac = (format: FlacFormat): boolean =>
+  format.bitDepth % 8 === 0 && plainBytesOf(format) <= MAX_FRAME_BYTES;
 
 export class FlacDecoder implements PacketDecoder {
   readonly sampleRate: number;
@@ -14,51 +24,56 @@ export class FlacDecoder implements PacketDecoder {
   readonly bitDepth: number;
   readonly delay = 0;
   readonly #info: FlacInfo;
-  #output: Float32Array[];
-  #libflac: FLACDecoder | undefined;
-  /** The position of the frame that libFLAC expects, or NaN after an error. */
-  #expected = Number.NaN;
+  #output: Float32Array[] = [];
+  /** The decoder, with the frame that it last decoded. */
+  #last: { libflac: FLACDecoder; header: FlacHeader } | undefined;
 
   constructor(info: FlacInfo) {
     this.#info = info;
     this.sampleRate = info.sampleRate;
     this.channelCount = info.channelCount;
     this.bitDepth = info.bitDepth;
-    this.#output = silence(info.channelCount, 0);
   }
 
-  /** Damaged frames become silence, except those at the end, which are left out. */
-  async decode(packets: Uint8Array[]): Promise<Float32Array[]> {
-    const places = packets.map((packet) => parseFrameHeader(packet, 0, this.#info));
-    const capacity = places.reduce((sum, place) => sum + (place?.length ?? 0), 0);
-    if (capacity > this.#output[0].length) this.#output = silence(this.channelCount, capacity);
-    let offset = 0;
-    let end = 0;
-    for (const [index, place] of places.entries()) {
-      if (!place) continue;
-      const channels = await this.#decodeFrame(packets[index], place);
+  /** Takes frames of one format. Damaged ones become silence, except those at the end, which are left out. */
+  async decode(packets: Uint8Array[]): Promise<Decoded> {
+    const headers = packets.map((packet) => parseFrameHeader(packet, 0, this.#info));
+    const capacity = headers.reduce((sum, header) => sum + (header?.length ?? 0), 0);
+    const { channelCount } = headers.find(Boolean) ?? this;
+    if (channelCount !== this.#output.length || capacity > this.#output[0].length) {
+      this.#output = silence(channelCount, capacity);
+    }
+    let [offset, end, isDamaged] = [0, 0, false];
+    for (const [index, header] of headers.entries()) {
+      if (!header) continue;
+      const channels = header.channelCount === channelCount && (await this.#decodeFrame(packets[index], header));
       for (const [channel, output] of this.#output.entries()) {
-        if (channels) output.set(rescale(channels[channel], this.bitDepth), offset);
-        else output.fill(0, offset, offset + place.length);
+        if (channels) output.set(rescale(channels[channel], header.bitDepth), offset);
+        else output.fill(0, offset, offset + header.length);
       }
-      offset += place.length;
+      isDamaged ||= channels !== false && end < offset;
+      offset += header.length;
       if (channels) end = offset;
     }
-    return this.#output.map((output) => output.subarray(0, end));
+    return { channels: this.#output.map((output) => output.subarray(0, end)), isDamaged };
   }
 
-  async #decodeFrame(frame: Uint8Array, { position, length }: FramePlace): Promise<Float32Array[] | undefined> {
-    if (Math.min(frame.length, (length * this.channelCount * this.bitDepth) / 8) > MAX_FRAME_BYTES) {
-      throw new AudioFault('a FLAC frame is over 512 kB; encode the file again with a block size of 4096');
+  async #decodeFrame(frame: Uint8Array, header: FlacHeader): Promise<Float32Array[] | false> {
+    if (!canDecodeFlac(header)) {
+      const format = `${header.length} samples of ${header.bitDepth} bits`;
+      throw new AudioFault(`the FLAC changes midway to frames of ${format}; convert it to WAV first`);
     }
     // libFLAC answers a jump in time with silence in place of the frame, so a jump gets a new decoder.
-    const kept = position === this.#expected ? this.#libflac : undefined;
-    const decoder = kept ?? (await whenReady(new (await import('@wasm-audio-decoders/flac')).FLACDecoder()));
-    const decoded = await quietly(() => decoder.decodeFrames([frame.subarray(0, MAX_FRAME_BYTES)]));
-    const intact = decoded.errors.length === 0 && decoded.samplesDecoded === length;
-    this.#libflac = decoder;
-    this.#expected = intact ? position + length : Number.NaN;
-    return intact ? decoded.channelData : undefined;
+    const last = this.#last;
+    const step = header.countsSamples ? last?.header.length : 1;
+    const libflac =
+      last && haveOneFormat(last.header, header) && header.number - last.header.number === step
+        ? last.libflac
+        : await whenReady(new (await import('@wasm-audio-decoders/flac')).FLACDecoder());
+    const decoded = await quietly(() => libflac.decodeFrames([frame.subarray(0, MAX_FRAME_BYTES)]));
+    const isIntact = decoded.errors.length === 0 && decoded.samplesDecoded === header.length;
+    this.#last = isIntact ? { libflac, header } : undefined;
+    return isIntact && decoded.channelData;
   }
 }
 

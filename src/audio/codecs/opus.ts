@@ -3,9 +3,7 @@ import { decibelsToGain } from '../../dsp/scales.ts';
 import { hasText, viewOf } from '../byte-reader.ts';
 import { checkLayout } from '../limits.ts';
 import { AudioFault } from '../track.ts';
-import { type PacketDecoder, silence, whenReady } from './packets.ts';
-import { quietly } from './quietly.ts';
-import { inWavOrder } from './xiph-channels.ts';
+import { inWavOrder, type PacketDecoder, quietly, silence, whenReady } from './packets.ts';
 
 /** The rate at which Opus counts time, whatever the rate of decoding. */
 const OPUS_CLOCK = 48000;
@@ -41,13 +39,13 @@ export function createOpusDecoder(head: Uint8Array, preferredRate?: number): Pac
       }
       libopus ??= await whenReady(new (await import('opus-decoder')).OpusDecoder({ sampleRate, ...layout }));
       const decoder = libopus;
-      const { channelData } = quietly(() => decoder.decodeFrames(packets.filter(lengthOf)));
+      const { channelData, errors } = quietly(() => decoder.decodeFrames(packets.filter(lengthOf)));
       const channels = padTo(
         channelData,
         packets.reduce((sum, packet) => sum + lengthOf(packet), 0),
       );
       if (gain !== 1) for (const samples of channels) for (let i = 0; i < samples.length; i++) samples[i] *= gain;
-      return family === 1 ? inWavOrder(channels) : channels;
+      return { channels: family === 1 ? inWavOrder(channels) : channels, isDamaged: errors.length > 0 };
     },
   };
 }

@@ -2,8 +2,7 @@ import type { OggVorbisDecoder } from '@wasm-audio-decoders/ogg-vorbis';
 import { viewOf } from '../byte-reader.ts';
 import { checkLayout } from '../limits.ts';
 import { AudioFault } from '../track.ts';
-import { type PacketDecoder, whenReady } from './packets.ts';
-import { inWavOrder } from './xiph-channels.ts';
+import { inWavOrder, type PacketDecoder, whenReady } from './packets.ts';
 
 type OggPage = Parameters<OggVorbisDecoder['decodeOggPages']>[0][number];
 
@@ -29,7 +28,7 @@ export function createVorbisDecoder(identification: Uint8Array, vorbisSetup: Uin
       // It goes on after libvorbis has refused a header, and then traps or gives no channels.
       const decoded = await libvorbis.decodeOggPages([page]).catch(() => undefined);
       if (decoded?.channelData.length !== channelCount) throw new AudioFault('the Vorbis header or data is damaged');
-      return inWavOrder(decoded.channelData);
+      return { channels: inWavOrder(decoded.channelData), isDamaged: decoded.errors.length > 0 };
     },
   };
 }

@@ -1,64 +1,77 @@
 // A FLAC frame does not state its size, so it is taken to end where the next header begins.
 import type { ByteReader } from '../byte-reader.ts';
 import { MAX_FRAME_BYTES } from '../codecs/flac.ts';
-import { type FlacInfo, type FramePlace, MAX_HEADER_BYTES, parseFrameHeader } from '../codecs/flac-headers.ts';
+import {
+  type FlacHeader,
+  type FlacInfo,
+  haveOneFormat,
+  MAX_HEADER_BYTES,
+  parseFrameHeader,
+  plainBytesOf,
+} from '../codecs/flac-headers.ts';
 
-/** Frames that follow one another in time. They are valid until the reader's next `peek`. */
-export interface FlacRun extends FramePlace {
-  firstByte: number;
+/** Frames of one format that follow one another. They are valid until the reader's next `peek`. */
+export interface FlacRun {
+  first: FlacHeader;
+  last: FlacHeader;
+  /** Samples per channel. */
+  length: number;
   frames: Uint8Array[];
 }
 
-interface Header extends FramePlace {
-  at: number;
-}
+/** A header, and the byte of the source at which it lies. */
+type Located = FlacHeader & { at: number };
 
 /** Samples after which a run ends. */
 const RUN_LENGTH = 1 << 15;
-/** Holds a frame and the next one's header, even with a false header to look past. */
+/** Holds two frames and the next one's header. */
 const WINDOW_BYTES = 3 * MAX_FRAME_BYTES;
 
-/** The next frames, from the first header at or after the cursor. */
-export async function readRun(reader: ByteReader, info: FlacInfo): Promise<FlacRun | undefined> {
+export const follows = (a: FlacHeader, b: FlacHeader): boolean =>
+  haveOneFormat(a, b) && (b.number === a.number + 1 || b.number === a.number + a.length);
+
+/** The frames from the cursor on. With `isAtFrame`, a header right at the cursor is believed. */
+export async function* readRuns(reader: ByteReader, info: FlacInfo, isAtFrame = false): AsyncGenerator<FlacRun, void> {
+  const atCursor = isAtFrame && parseFrameHeader(await reader.peek(MAX_HEADER_BYTES), 0, info);
+  let header = atCursor ? { ...atCursor, at: reader.position } : undefined;
   for (let wanted = 1; ; ) {
     const bytes = await reader.peek(wanted);
-    const ended = bytes.length < wanted;
-    const first = findHeader(bytes, 0, info);
-    if (!first) {
-      reader.skip(ended ? bytes.length : Math.max(0, bytes.length - MAX_HEADER_BYTES));
-      if (ended) return undefined;
-    } else {
-      reader.skip(first.at);
-      const run = splitRun(bytes, first, info, ended || bytes.length - first.at >= WINDOW_BYTES);
-      const firstByte = reader.position;
-      for (const frame of run.frames) reader.skip(frame.length);
-      if (run.frames.length > 0) return { ...run, firstByte };
+    const base = reader.position;
+    const [hasEnded, isFull] = [bytes.length < wanted, bytes.length >= WINDOW_BYTES];
+    header ??= findHeader(bytes, base, info);
+    if (!header && hasEnded) return;
+    if (header) reader.seek(header.at);
+    else if (isFull) reader.skip(MAX_FRAME_BYTES);
+
+    let run: FlacRun | undefined;
+    while (header && (!run || (run.length < RUN_LENGTH && follows(run.last, header)))) {
+      const next = findHeader(bytes, base, info, header);
+      if (!next && (run || !(hasEnded || (isFull && header.at === base)))) break;
+      // What lies well past the last frame is something else.
+      const end = next ? next.at - base : Math.min(bytes.length, header.at - base + 2 * plainBytesOf(header) + 1024);
+      run ??= { first: header, last: header, length: 0, frames: [] };
+      run.frames.push(bytes.subarray(header.at - base, end));
+      run.length += header.length;
+      run.last = header;
+      reader.seek(base + end);
+      header = next;
     }
-    wanted = reader.buffered.length + 1;
+    if (run) yield run;
+    wanted = run ? 1 : reader.buffered.length + 1;
   }
 }
 
-/** With `must`, the first frame is taken even if its end is in doubt. */
-function splitRun(bytes: Uint8Array, first: Header, info: FlacInfo, must: boolean) {
-  const run = { position: first.position, length: 0, frames: [] as Uint8Array[] };
-  for (let header: Header | undefined = first; header?.position === run.position + run.length; ) {
-    const expected: number = header.position + header.length;
-    let next = findHeader(bytes, header.at + 1, info);
-    // Audio can look like a header by chance, and then the true one comes after it.
-    const afterNext = next && next.position !== expected ? findHeader(bytes, next.at + 1, info) : next;
-    if (afterNext?.position === expected) next = afterNext;
-    if (!afterNext && !(must && header === first)) break;
-    run.frames.push(bytes.subarray(header.at, next?.at));
-    run.length += header.length;
-    header = run.length < RUN_LENGTH ? next : undefined;
-  }
-  return run;
-}
-
-function findHeader(bytes: Uint8Array, start: number, info: FlacInfo): Header | undefined {
-  for (let at = bytes.indexOf(0xff, start); at >= 0; at = bytes.indexOf(0xff, at + 1)) {
-    const place = parseFrameHeader(bytes, at, info);
-    if (place) return { ...place, at };
+/** Audio can look like a header by chance, so one counts only if it follows `previous`, or another follows it. */
+function findHeader(bytes: Uint8Array, base: number, info: FlacInfo, previous?: Located): Located | undefined {
+  const strays: Located[] = [];
+  const from = previous ? previous.at - base + 1 : 0;
+  for (let at = bytes.indexOf(0xff, from); at >= 0; at = bytes.indexOf(0xff, at + 1)) {
+    const parsed = parseFrameHeader(bytes, at, info);
+    if (!parsed) continue;
+    const header = { ...parsed, at: base + at };
+    const found = previous && follows(previous, header) ? header : strays.find((stray) => follows(stray, header));
+    if (found) return found;
+    if (strays.push(header) > 8) strays.shift();
   }
   return undefined;
 }

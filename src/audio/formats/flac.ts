@@ -1,50 +1,75 @@
-// Not mediabunny, which stops at the first damage: see Libraries in docs/audio.md.
-import { type ByteReader, viewOf } from '../byte-reader.ts';
-import { FlacDecoder } from '../codecs/flac.ts';
-import { type FlacInfo, parseStreamInfo } from '../codecs/flac-headers.ts';
-import { AudioFault, isPlausibleGap, type Track } from '../track.ts';
-import { type FlacRun, readRun } from './flac-frames.ts';
+// Not mediabunny, which stops at the first damage.
+import { ByteReader, viewOf } from '../byte-reader.ts';
+import { canDecodeFlac, FlacDecoder } from '../codecs/flac.ts';
+import { type FlacHeader, type FlacInfo, haveOneFormat, parseStreamInfo } from '../codecs/flac-headers.ts';
+import { AudioFault, isPause, type Track } from '../track.ts';
+import { type FlacRun, follows, readRuns } from './flac-frames.ts';
 
 /** A seek stops once it is this near. */
-const NEAR_BYTES = 1 << 16;
+const NEAR_BYTES = 1 << 17;
+/** Shares of the file at which its numbering is checked. They are uneven, so that equal parts cannot hide. */
+const PROBES = [0.13, 0.29, 0.37, 0.53, 0.61, 0.79, 0.89];
+/** Decoded before the first sample that is wanted, for a resampler to settle in. */
+const LEAD_SECONDS = 0.1;
 
-export async function openFlac(reader: ByteReader): Promise<Track> {
+/** Returns nothing for what another decoder must take. */
+export async function openFlac(reader: ByteReader): Promise<Track | undefined> {
   const info = await readMetadata(reader);
-  const { sampleRate, channelCount, bitDepth, frameCount } = info;
-  const { size } = reader.source;
+  if (!canDecodeFlac(info)) return undefined;
+  const { sampleRate, channelCount, bitDepth, sampleCount } = info;
+  const duration = sampleCount && sampleCount / sampleRate;
+  const firstByte = reader.position;
 
   return {
     sampleRate,
     channelCount,
     bitDepth,
-    frameCount,
-    seekable: size !== undefined,
-    async *decode(from) {
+    duration,
+    minDuration: duration,
+    seekable: reader.source.size !== undefined,
+    async *decode(from, findings) {
       const decoder = new FlacDecoder(info);
-      const firstByte = reader.position;
-      let run = await readRun(reader, info);
-      // A file that was cut from another keeps its frame numbers, unless it is the first frames that are lost.
-      let origin = run?.firstByte === firstByte ? run.position : 0;
-      let end = 0;
-      if (run && size !== undefined && from > 0) {
-        const runAt = (byte: number) => readIntactRun(reader, byte, info, decoder);
-        run = await runAt(await findByteBefore(origin + from, runAt, firstByte, size));
-        end = (run?.position ?? origin) - origin;
+      const place = from > 0 && (await seek(new ByteReader(reader.source, firstByte), info, from - LEAD_SECONDS));
+      const { byte, position } = place || { byte: firstByte, position: 0 };
+      reader.seek(byte);
+      /** Samples are counted from the last change of rate, so that no rounding builds up. */
+      let clock = { start: 0, sampleRate, position };
+      const now = () => clock.start + clock.position / clock.sampleRate;
+      let last: FlacHeader | undefined;
+      for await (const run of readRuns(reader, info, true)) {
+        const { first, frames, length } = run;
+        const lost = samplesLost(run, last, info, reader.position - byte);
+        if (isPause(lost / clock.sampleRate) && now() + lost / clock.sampleRate <= (duration ?? Infinity)) {
+          findings.damage.push({ start: now(), end: now() + lost / clock.sampleRate });
+          clock.position += lost;
+        }
+        if (first.sampleRate !== clock.sampleRate) clock = { start: now(), sampleRate: first.sampleRate, position: 0 };
+        const time = now();
+        clock.position += length;
+        last = run.last;
+        if (findings.cutOff) findings.damage.push({ start: findings.end, end: time });
+        findings.end = now();
+        if (now() < from - LEAD_SECONDS) continue;
+        const { channels, isDamaged } = await decoder.decode(frames);
+        // Frames that fail at the end of a run are damage if more follow, and a cut if none do.
+        findings.cutOff = channels[0].length < length;
+        if (findings.cutOff) findings.end = time + channels[0].length / first.sampleRate;
+        if (isDamaged) findings.damage.push({ start: time, end: now() });
+        yield { time, sampleRate: first.sampleRate, channels };
       }
-      let intact = run !== undefined || reader.position === firstByte;
-      for (; run; run = await readRun(reader, info)) {
-        const channels = await decoder.decode(run.frames);
-        intact = channels[0].length === run.length;
-        if (channels[0].length === 0) continue;
-        const gap = run.position - origin - end;
-        if (!isPlausibleGap(gap, sampleRate)) origin += gap;
-        const position = run.position - origin;
-        yield { position, channels };
-        end = position + channels[0].length;
-      }
-      return frameCount === undefined ? !intact : end < frameCount;
+      if (!last) findings.cutOff = reader.position + reader.buffered.length > byte;
     },
   };
+}
+
+const positionOf = (header: FlacHeader, info: FlacInfo): number =>
+  header.number * (header.countsSamples ? 1 : info.length);
+
+/** A file that was cut from another keeps its frame numbers, so the first run's count only after unread bytes. */
+function samplesLost({ first, frames }: FlacRun, last: FlacHeader | undefined, info: FlacInfo, bytesRead: number) {
+  if (!last) return bytesRead > frames.reduce((sum, frame) => sum + frame.length, 0) ? positionOf(first, info) : 0;
+  if (follows(last, first) || !haveOneFormat(last, first)) return 0;
+  return positionOf(first, info) - positionOf(last, info) - last.length;
 }
 
 async function readMetadata(reader: ByteReader): Promise<FlacInfo> {
@@ -55,32 +80,39 @@ async function readMetadata(reader: ByteReader): Promise<FlacInfo> {
     if (bytes.length < 4) throw new AudioFault('the FLAC header is damaged or cut short');
     const header = viewOf(bytes).getInt32(0);
     const length = header & 0xffffff;
-    info ??= parseStreamInfo(await reader.peek(length));
+    if (bytes[0] % 128 === 0) info ??= parseStreamInfo(await reader.peek(length));
     reader.skip(length);
-    if (header < 0) return info;
+    if (header < 0) return info ?? parseStreamInfo(new Uint8Array());
   }
 }
 
-/** The first run from `byte` on whose first frame decodes, since audio can look like a header by chance. */
-async function readIntactRun(reader: ByteReader, byte: number, info: FlacInfo, decoder: FlacDecoder) {
-  reader.seek(byte);
-  for (;;) {
-    const run = await readRun(reader, info);
-    if (!run || (await decoder.decode(run.frames.slice(0, 1)))[0].length > 0) return run;
+/** Bisects for a frame at or shortly before `time`. Returns nothing unless the numbers rise to the stated length. */
+async function seek(reader: ByteReader, info: FlacInfo, time: number) {
+  const { size } = reader.source;
+  if (size === undefined) return undefined;
+  let low = { byte: reader.position, position: 0 };
+  async function frameAfter(byte: number) {
+    reader.seek(Math.max(low.byte, Math.floor(byte)));
+    const { value: run } = await readRuns(reader, info).next();
+    if (!run) return undefined;
+    const bytes = run.frames.reduce((sum, frame) => sum + frame.length, 0);
+    return { byte: reader.position - bytes, position: positionOf(run.first, info) };
   }
-}
 
-/** Bisects for a byte from which the next frame begins at, or shortly before, sample `position`. */
-async function findByteBefore(
-  position: number,
-  runAt: (byte: number) => Promise<FlacRun | undefined>,
-  low: number,
-  high: number,
-) {
-  while (high - low > NEAR_BYTES) {
-    const middle = Math.floor((low + high) / 2);
-    const run = await runAt(middle);
-    if (run && run.position <= position) low = middle;
+  let reached = 0;
+  for (const share of PROBES) {
+    const position = (await frameAfter(share * size))?.position ?? reached;
+    if (position < reached || position > (info.sampleCount ?? 0)) return undefined;
+    reached = position;
+  }
+  reader.seek(Math.max(low.byte, size - 2 * NEAR_BYTES));
+  for await (const { last } of readRuns(reader, info)) reached = positionOf(last, info) + last.length;
+  if (reached !== info.sampleCount) return undefined;
+
+  for (let high = size; high - low.byte > NEAR_BYTES; ) {
+    const middle = (low.byte + high) / 2;
+    const frame = await frameAfter(middle);
+    if (frame && frame.position <= time * info.sampleRate) low = frame;
     else high = middle;
   }
   return low;

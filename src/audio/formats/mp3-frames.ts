@@ -1,7 +1,7 @@
 import type { ByteReader } from '../byte-reader.ts';
 import { BATCH_PACKETS } from '../codecs/packets.ts';
-import { skipId3Tags } from './id3.ts';
 import { type FrameHeader, HEADER_BYTES, parseFrameHeader } from './mp3-header.ts';
+import { skipTags } from './tags.ts';
 
 /** This many headers in a row, each where the one before says, are no accident. */
 const CONFIRMING_FRAMES = 4;
@@ -34,34 +34,32 @@ export async function findFirstFrame(reader: ByteReader): Promise<FrameHeader | 
   return header;
 }
 
-/** The next whole frames, valid until the reader's next `peek`, or why there are none. */
-export async function readFrames(
-  reader: ByteReader,
-  sampleRate: number,
-): Promise<Uint8Array[] | 'end' | 'cut off' | 'rate change'> {
-  let header = parseFrameHeader(await reader.peek(HEADER_BYTES));
-  if (header?.sampleRate !== sampleRate) header = await findNextFrame(reader);
-  if (header?.sampleRate !== sampleRate) return header ? 'rate change' : 'end';
-  const bytes = await reader.peek(header.bytes);
+/** The whole frames at the cursor that are like `first`, valid until the reader's next `peek`. */
+export async function readFrames(reader: ByteReader, first: FrameHeader): Promise<Uint8Array[]> {
+  const bytes = await reader.peek(first.bytes);
   const frames: Uint8Array[] = [];
   let at = 0;
-  while (header?.sampleRate === sampleRate && at + header.bytes <= bytes.length && frames.length < BATCH_PACKETS) {
+  for (let header: FrameHeader | undefined = first; header; header = parseFrameHeader(bytes, at)) {
+    if (header.sampleRate !== first.sampleRate || header.channelCount !== first.channelCount) break;
+    if (at + header.bytes > bytes.length || frames.length === BATCH_PACKETS) break;
     frames.push(bytes.subarray(at, at + header.bytes));
     at += header.bytes;
-    header = parseFrameHeader(bytes, at);
   }
   reader.skip(at);
-  return frames.length > 0 ? frames : 'cut off';
+  return frames;
 }
 
-/** Moves over tags and damage to the next frame. */
-async function findNextFrame(reader: ByteReader): Promise<FrameHeader | undefined> {
-  do {
-    await skipId3Tags(reader);
+/** Moves over tags and damage to the next frame, if there is one. `isLoss` says that it passed more than tags. */
+export async function findNextFrame(reader: ByteReader): Promise<{ header?: FrameHeader; isLoss: boolean }> {
+  // Taggers leave padding and strays behind their tags.
+  const isTagged = await skipTags(reader);
+  const start = reader.position;
+  for (;;) {
+    const isLoss = reader.position - start > (isTagged ? SEARCH_BYTES : 0);
+    await skipTags(reader);
     const header = await confirmedHeader(reader, CONFIRMING_FRAMES, true);
-    if (header) return header;
-  } while (skipToCandidate(reader));
-  return undefined;
+    if (header || !skipToCandidate(reader)) return { header, isLoss };
+  }
 }
 
 /** Moves on to where a frame or an ID3 tag could begin. Returns false at the end of the recording. */

@@ -9,6 +9,10 @@ export interface FrameHeader {
 }
 
 export const HEADER_BYTES = 4;
+/** Samples by which a decoder lags. */
+export const DECODER_DELAY = 529;
+/** With LAME's own, which is assumed where no tag gives the encoder's. */
+export const USUAL_DELAY = DECODER_DELAY + 576;
 /** In kbit/s. Index 0 is the free format, which is not supported. */
 const MPEG1_BITRATES = [0, 32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320];
 const MPEG2_BITRATES = [0, 8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160];

@@ -1,74 +1,76 @@
-// Not mediabunny, whose index of frames grows with the file: see Libraries in docs/audio.md.
+// Not mediabunny, whose index of frames grows with the file.
+import type { MPEGDecoder } from 'mpg123-decoder';
 import { joinBytes } from '../../dsp/arrays.ts';
-import { ByteReader, hasText, viewOf } from '../byte-reader.ts';
-import { createMp3Decoder } from '../codecs/mp3.ts';
-import { PacketPlayer } from '../codecs/packets.ts';
-import { formatChangeFault, type Mp3Frames, type Track } from '../track.ts';
-import { readFrames } from './mp3-frames.ts';
-import { type FrameHeader, HEADER_BYTES, parseFrameHeader } from './mp3-header.ts';
+import { type ByteReader, hasText, viewOf } from '../byte-reader.ts';
+import { type PacketDecoder, PacketPlayer, quietly, whenReady } from '../codecs/packets.ts';
+import type { Track } from '../track.ts';
+import { findNextFrame, readFrames } from './mp3-frames.ts';
+import { DECODER_DELAY, type FrameHeader, HEADER_BYTES, parseFrameHeader, USUAL_DELAY } from './mp3-header.ts';
 
-/** Samples by which a decoder lags. */
-const DECODER_DELAY = 529;
-/** LAME's own, which is assumed where no tag gives the encoder's delay. */
-const USUAL_ENCODER_DELAY = 576;
+/** After this many frames, the synthesis filter's ring buffer is back where it began. */
+const CYCLE_FRAMES = 8;
 
-/** Opens an MP3, with the reader at the frame whose header is `first`. */
+/** Opens an MP3, with the reader at the frame whose header is `first`. It ends where the rate changes. */
 export async function openMp3(reader: ByteReader, first: FrameHeader): Promise<Track> {
   const tag = parseTag((await reader.peek(first.bytes)).subarray(0, first.bytes), first);
   if (tag) reader.skip(first.bytes);
-  const delay = DECODER_DELAY + (tag?.delay ?? USUAL_ENCODER_DELAY);
-  const { sampleRate, channelCount } = first;
-  const statedFrames = tag?.frames ?? 0;
+  const { sampleRate, channelCount, length } = first;
+  const { source, position: firstByte } = reader;
+  const delay = tag?.delay === undefined ? USUAL_DELAY : DECODER_DELAY + tag.delay;
   const padding = Math.max(0, (tag?.padding ?? 0) - DECODER_DELAY);
-  const statedEnd = statedFrames * first.length - delay - padding;
+  const stated = tag?.frames ? (tag.frames * length - delay - padding) / sampleRate : undefined;
   // Files that were joined byte for byte keep the first one's tag.
-  const joined = (reader.source.size ?? 0) - reader.position > 1.5 * (tag?.bytes ?? Infinity);
-  const firstByte = reader.position;
-  const playerFrom = (from: number) => new PacketPlayer(createMp3Decoder(first, delay), from);
+  const isJoined = (source.size ?? 0) - firstByte > 1.5 * (tag?.bytes ?? Infinity);
   const estimate = estimateFrames(reader);
 
   return {
     sampleRate,
     channelCount,
-    frameCount: statedFrames > 0 && !joined ? statedEnd : estimate && estimate * first.length,
-    seekable: reader.source.size !== undefined,
-    async *decode(from) {
-      const player = playerFrom(from);
-      for (let count = 0; ; ) {
-        const frames = await readFrames(reader, sampleRate);
-        if (frames === 'rate change') throw formatChangeFault(player.position / sampleRate);
-        if (typeof frames === 'string') return frames === 'cut off' || count < statedFrames;
-        count += frames.length;
-        yield* player.play(frames, { end: count > statedFrames ? Infinity : statedEnd });
+    duration: stated && !isJoined ? stated : estimate && (estimate * length) / sampleRate,
+    // Some encoders count the frame that holds the tag.
+    minDuration: stated && stated - (length + 1) / sampleRate,
+    paddingFrom: stated,
+    seekable: source.size !== undefined,
+    async *decode(from, findings) {
+      const player = new PacketPlayer(createDecoder(first, delay), from, findings);
+      reader.seek(firstByte);
+      for (;;) {
+        let header = parseFrameHeader(await reader.peek(HEADER_BYTES));
+        if (header?.sampleRate !== sampleRate) {
+          const framesEnd = reader.position;
+          const next = await findNextFrame(reader);
+          header = next.header;
+          if (header && next.isLoss) player.follow(player.time, true);
+          if (!header && source.size !== undefined) reader.seek(framesEnd);
+          if (header?.sampleRate !== sampleRate) break;
+        }
+        const frames = await readFrames(reader, header);
+        findings.cutOff = frames.length === 0;
+        if (findings.cutOff) break;
+        yield* player.play(frames);
       }
+      findings.end = stated && Math.abs(player.time - stated) < (2 * length) / sampleRate ? stated : player.time;
     },
-    mp3Frames: (from) => bareFrames(new ByteReader(reader.source, firstByte), first, playerFrom(from)),
   };
 }
 
-/** From the first frame that `player` would decode, up to any change in the number of channels. */
-async function bareFrames(
-  reader: ByteReader,
-  first: FrameHeader,
-  player: PacketPlayer,
-): Promise<Mp3Frames | undefined> {
-  const next = async () => {
-    const frames = await readFrames(reader, first.sampleRate);
-    return typeof frames === 'string' ? undefined : frames;
+/** Takes whole frames with one number of channels. */
+function createDecoder({ sampleRate, channelCount, length }: FrameHeader, delay: number): PacketDecoder {
+  let mpg123: MPEGDecoder | undefined;
+  return {
+    sampleRate,
+    channelCount,
+    delay,
+    cycle: CYCLE_FRAMES * length,
+    lengthOf: () => length,
+    async decode(frames) {
+      mpg123 ??= await whenReady(new (await import('mpg123-decoder')).MPEGDecoder({ enableGapless: false }));
+      const decoder = mpg123;
+      const { channelData } = quietly(() => decoder.decode(joinBytes(frames)));
+      // Mono comes out twice.
+      return { channels: channelData.slice(0, parseFrameHeader(frames[0])?.channelCount) };
+    },
   };
-  const fits = (frame: Uint8Array) => parseFrameHeader(frame)?.channelCount === first.channelCount;
-  async function* bytes(head: Uint8Array[]) {
-    // A silent frame leads, since a reader passes over a first frame that has a tag or is unlike the second.
-    yield head[0].slice().fill(0, HEADER_BYTES);
-    for (let frames: Uint8Array[] | undefined = head; frames?.every(fits); frames = await next())
-      yield joinBytes(frames);
-  }
-  for (let frames = await next(); frames; frames = await next()) {
-    const head = player.skip(frames);
-    if (head.length === 0) continue;
-    return head.every(fits) ? { position: player.position - first.length, bytes: bytes(head) } : undefined;
-  }
-  return undefined;
 }
 
 /** By the size of the frames that have been read already. */

@@ -2,7 +2,9 @@ import { joinBytes } from '../../dsp/arrays.ts';
 import { type ByteReader, hasText, viewOf } from '../byte-reader.ts';
 
 /** An Ogg page (RFC 3533, section 6). Its arrays are valid until the reader moves on. */
-export interface Page {
+interface Page {
+  /** In bytes. */
+  size: number;
   serial: number;
   sequence: number;
   /** The codec's clock at the end of the last packet that ends here, or −1 if none does. */
@@ -37,6 +39,7 @@ export async function readPage(reader: ByteReader): Promise<Page | undefined> {
       reader.skip(size);
       const bodyAt = HEADER_BYTES + bytes[26];
       return {
+        size,
         serial: view.getUint32(14, true),
         sequence: view.getUint32(18, true),
         granule: view.getInt32(10, true) * 2 ** 32 + view.getUint32(6, true),
@@ -48,7 +51,7 @@ export async function readPage(reader: ByteReader): Promise<Page | undefined> {
       };
     }
     reader.skip(1);
-    await reader.skipTo('O'.charCodeAt(0));
+    await reader.skipTo('OggS');
   }
 }
 

@@ -1,8 +1,9 @@
-import { type ByteReader, hasText, viewOf } from '../byte-reader.ts';
+import { ByteReader, hasText, viewOf } from '../byte-reader.ts';
 import { checkLayout } from '../limits.ts';
-import { AudioFault, type Track } from '../track.ts';
+import { AudioFault, type Findings, type Track } from '../track.ts';
 import type { PcmEncoding, PcmFormat } from '../types.ts';
 import { openRaw } from './raw.ts';
+import { skipTags } from './tags.ts';
 
 /** By format tag, and then by the bytes that a sample takes. */
 const ENCODINGS: Record<number, Record<number, PcmEncoding>> = {
@@ -14,12 +15,13 @@ const ENCODINGS: Record<number, Record<number, PcmEncoding>> = {
 const EXTENSIBLE = 0xfffe;
 /** A writer that cannot go back states a size of 0, or one this close to 2 or 4 GiB. */
 const STAND_IN_MARGIN = 2 ** 17;
+/** Where the file's size cannot rule it out, a longer chunk after the samples is taken for samples. */
+const MAX_STREAMED_CHUNK_BYTES = 2 ** 24;
 
 /** RIFF, its big-endian twin RIFX, RF64 and BW64. Returns nothing if the samples are compressed. */
 export async function openWav(reader: ByteReader): Promise<Track | undefined> {
   const head = await reader.read(12);
   const littleEndian = !hasText(head, 0, 'RIFX');
-  const riffEnd = reader.position - 4 + viewOf(head).getUint32(4, littleEndian);
   let format: PcmFormat | undefined;
   let longDataBytes: number | undefined;
   for (let chunk = await peekChunk(reader, littleEndian); chunk; chunk = await peekChunk(reader, littleEndian)) {
@@ -27,8 +29,7 @@ export async function openWav(reader: ByteReader): Promise<Track | undefined> {
     reader.skip(8);
     if (id === 'data') {
       if (!format) return undefined;
-      const statedBytes = longDataBytes ?? (await dataBytes(reader, size, riffEnd));
-      return openRaw(reader, format, { statedBytes, littleEndian });
+      return openData(reader, format, longDataBytes ?? (isStandIn(size) ? undefined : size), littleEndian);
     }
     if (id === 'fmt ' || id === 'ds64') {
       const fields = viewOf((await reader.peek(Math.min(size, 40))).subarray(0, size));
@@ -42,10 +43,14 @@ export async function openWav(reader: ByteReader): Promise<Track | undefined> {
       }
     }
     reader.skip(size);
-    // A chunk of odd size is followed by a zero, which some writers leave out.
-    if (size % 2 === 1 && !(await peekChunk(reader))) reader.skip(1);
+    await skipPadding(reader, size);
   }
   throw new AudioFault('the WAV header is damaged or cut short');
+}
+
+/** A chunk of odd size is followed by a zero, which some writers leave out. */
+async function skipPadding(reader: ByteReader, size: number): Promise<void> {
+  if (size % 2 === 1 && !(await peekChunk(reader))) reader.skip(1);
 }
 
 async function peekChunk(reader: ByteReader, littleEndian = true): Promise<{ id: string; size: number } | undefined> {
@@ -68,14 +73,40 @@ function parseFormat(fields: DataView, littleEndian: boolean): PcmFormat | undef
   return encoding && { sampleRate, channelCount, encoding };
 }
 
-/** The size of the data at the cursor, or nothing where the header cannot be believed and the file's end decides. */
-async function dataBytes(reader: ByteReader, size: number, riffEnd: number): Promise<number | undefined> {
-  if (size === 0) {
-    const next = await peekChunk(reader);
-    return next && !isStandIn(riffEnd) && reader.position + 8 + next.size <= riffEnd ? 0 : undefined;
+/** A recorder that dies leaves the size that it last wrote, so a size is believed only if no samples follow it. */
+async function openData(reader: ByteReader, format: PcmFormat, size: number | undefined, littleEndian: boolean) {
+  const goesOn = (after: ByteReader) => areSamples(after, littleEndian);
+  const isStream = reader.source.size === undefined;
+  const canLook = size !== undefined && (!isStream || size === 0);
+  const isStale = canLook && (await goesOn(size ? new ByteReader(reader.source, reader.position + size) : reader));
+  const track = openRaw(reader, format, {
+    statedBytes: isStale ? undefined : size,
+    littleEndian,
+    goesOn: isStream ? () => goesOn(reader) : undefined,
+  });
+  async function* decode(from: number, findings: Findings) {
+    yield* track.decode(from, findings);
+    for (let last = size ?? 0; ; ) {
+      await skipPadding(reader, last);
+      const chunk = await peekChunk(reader, littleEndian);
+      if (!chunk || isWav(await reader.peek(12)) || (await skipTags(reader))) return;
+      last = chunk.size;
+      reader.skip(8 + last);
+    }
   }
-  const wrapped = (reader.source.size ?? 0) - reader.position >= 2 ** 32;
-  return wrapped || isStandIn(size) ? undefined : size;
+  return { ...track, decode };
+}
+
+/** Whether the bytes at the cursor are no chunk, tag or file, with or without a byte of padding before them. */
+async function areSamples(reader: ByteReader, littleEndian: boolean): Promise<boolean> {
+  const bytes = await reader.peek(13);
+  const room = (reader.source.size ?? reader.position + MAX_STREAMED_CHUNK_BYTES) - reader.position;
+  const beginsOther = (rest: Uint8Array) => {
+    const id = String.fromCharCode(...rest.subarray(0, 4));
+    const fits = rest.length >= 8 && viewOf(rest).getUint32(4, littleEndian) < room;
+    return isWav(rest) || /^(ID3|TAG|APET|LIST)/.test(id) || (/^[\w ]{4}$/.test(id) && fits);
+  };
+  return bytes.length > 8 && !beginsOther(bytes) && !(bytes[0] === 0 && beginsOther(bytes.subarray(1)));
 }
 
 function isStandIn(size: number): boolean {

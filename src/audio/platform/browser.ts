@@ -1,6 +1,5 @@
 import { InputError } from '../../errors.ts';
-import type { StoredFile } from '../../stored-file.ts';
-import { readFromMemory, type StoredInput } from '../../stored-file.ts';
+import { readFromMemory, type StoredFile, type StoredInput } from '../../stored-file.ts';
 import type { ByteReader, ByteSource } from '../byte-reader.ts';
 import { AudioFault, type Track } from '../track.ts';
 import type { OpenOptions } from '../types.ts';
@@ -17,7 +16,7 @@ export async function openOther(reader: ByteReader, options: OpenOptions): Promi
 }
 
 /** A browser has no quicker way to decode a long recording. */
-export function speedUp(track: Track): Track {
+export function speedUp(track: Track, _reader: ByteReader, _options: OpenOptions): Track {
   return track;
 }
 

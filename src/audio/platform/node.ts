@@ -1,7 +1,6 @@
 import { open, readFile } from 'node:fs/promises';
 import { InputError } from '../../errors.ts';
-import type { StoredFile } from '../../stored-file.ts';
-import { readFromMemory, type StoredInput } from '../../stored-file.ts';
+import { readFromMemory, type StoredFile, type StoredInput } from '../../stored-file.ts';
 import { explainSystemError } from '../../system-errors.ts';
 import { type ByteReader, type ByteSource, streamSource } from '../byte-reader.ts';
 import { AudioFault, type Track } from '../track.ts';
@@ -28,16 +27,21 @@ export async function openOther(reader: ByteReader, options: OpenOptions): Promi
   return (await import('./ffmpeg.ts')).openWithFfmpeg(reader, options);
 }
 
-/** Below this, starting ffmpeg costs more than it saves. */
-const LONG_SECONDS = 300;
+/** Below this, starting ffmpeg costs more than it saves. The pieces that threads share are longer. */
+const LONG_SECONDS = 120;
 
-/** Has ffmpeg, if it is there, decode a long MP3. The range read plays no part, so that all ranges agree. */
-export function speedUp(track: Track): Track {
-  if (!track.mp3Frames || !track.seekable || (track.frameCount ?? 0) < LONG_SECONDS * track.sampleRate) return track;
+/** ffmpeg decodes faster than WebAssembly, and on another core. It pays where it also lowers the rate for the pipe. */
+export function speedUp(track: Track, reader: ByteReader, options: OpenOptions): Track {
+  const { start = 0, end = Infinity, preferredRate } = options;
+  const isLong = Math.min(end, track.duration ?? 0) - start >= LONG_SECONDS;
+  if (!isLong || !preferredRate || !track.seekable || reader.source.path === undefined) return track;
+  const sampleRate = Math.min(track.sampleRate, Math.round(preferredRate));
   return {
     ...track,
-    async *decode(from) {
-      return yield* (await import('./ffmpeg-mp3.ts')).decodeWithFfmpeg(track, from);
+    sampleRate,
+    async *decode(from, findings) {
+      const { decodeLong } = await import('./ffmpeg-long.ts');
+      yield* decodeLong(track, reader, { preferredRate: sampleRate }, from, findings);
     },
   };
 }

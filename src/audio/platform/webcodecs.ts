@@ -1,77 +1,103 @@
-import { ALL_FORMATS, AudioSampleSink, BlobSource, Input } from 'mediabunny';
-import type { ByteReader } from '../byte-reader.ts';
-import { checkSamples } from '../limits.ts';
-import { AudioFault, type Block, isPlausibleGap, JITTER_SECONDS, type Track } from '../track.ts';
+import { ADTS, type AudioSample, AudioSampleSink, FLAC, MATROSKA, MP4, MPEG_TS, OGG, QTFF, WEBM } from 'mediabunny';
+import { concatenate } from '../../dsp/arrays.ts';
+import { ByteReader, blobSource } from '../byte-reader.ts';
+import { BATCH_PACKETS } from '../codecs/packets.ts';
+import { Container } from '../formats/container.ts';
+import {
+  AudioFault,
+  type Block,
+  DURATION_SLACK_SECONDS,
+  endOf,
+  isPause,
+  JITTER_SECONDS,
+  type Track,
+} from '../track.ts';
 import type { OpenOptions } from '../types.ts';
 
 /** Decoded before a place that is sought, since a packet leans on those before it. */
 const PRE_ROLL_SECONDS = 0.5;
 
-/** Decodes the first audio track with the browser's own codecs. */
+/** Decodes an audio track with the browser's own codecs. */
 export async function openWithWebCodecs(reader: ByteReader, options: OpenOptions): Promise<Track> {
-  const blob = reader.source.blob ?? (await readAll(reader));
-  const input = new Input({ source: new BlobSource(blob), formats: ALL_FORMATS });
+  const whole = reader.source.size === undefined ? await readAll(reader) : reader;
+  const container = new Container(whole, [MP4, QTFF, MATROSKA, WEBM, OGG, FLAC, MPEG_TS, ADTS]);
   try {
-    const all = await input.getAudioTracks();
-    const track = all[(options.track ?? 1) - 1];
-    if (!track) throw new AudioFault('there is no audio track');
-    if (!(await track.canDecode()))
-      throw new AudioFault('this browser cannot decode the audio; convert it to WAV first');
-    const sink = new AudioSampleSink(track);
-    // A container may understate both, as with HE-AAC, so the decoder is asked.
-    const first = await sink.getSample(await track.getFirstTimestamp());
-    if (!first) throw new AudioFault('the audio track is empty');
-    const { sampleRate, numberOfChannels: channelCount, timestamp } = first;
-    first.close();
-    // A broadcast's clock may start at any time, which is no silence at the recording's start.
-    const origin = timestamp > 0 && !isPlausibleGap(timestamp * sampleRate, sampleRate) ? timestamp : 0;
-    return {
-      sampleRate,
-      channelCount,
-      frameCount: Math.round(((await track.computeDuration()) - origin) * sampleRate),
-      seekable: true,
-      audioTracks: await Promise.all(all.map(async (each) => ({ name: (await each.getName()) ?? undefined }))),
-      decode: (from) => play(sink, { sampleRate, channelCount, origin }, from / sampleRate - PRE_ROLL_SECONDS),
-      close: () => input.dispose(),
-    };
-  } catch (cause) {
-    input.dispose();
-    throw cause instanceof AudioFault ? cause : new AudioFault('not audio in a format that a browser reads', { cause });
-  }
-}
-
-/** From `start` seconds after `origin`, or from the beginning if that is not positive. */
-async function* play(
-  sink: AudioSampleSink,
-  { sampleRate, channelCount, origin }: { sampleRate: number; channelCount: number; origin: number },
-  start: number,
-): AsyncGenerator<Block, boolean> {
-  let position: number | undefined;
-  try {
-    for await (const sample of sink.samples(start > 0 ? origin + start : undefined)) {
-      const stated = Math.round((sample.timestamp - origin) * sampleRate);
-      position ??= start > 0 ? stated : Math.min(0, stated);
-      if (isPlausibleGap(stated - position - JITTER_SECONDS * sampleRate, sampleRate)) position = stated;
-      const channels = Array.from({ length: channelCount }, (_, planeIndex) => {
-        const plane = new Float32Array(sample.numberOfFrames);
-        sample.copyTo(plane, { planeIndex, format: 'f32-planar' });
-        return plane;
-      });
-      sample.close();
-      checkSamples(channels, position, sampleRate);
-      yield { position, channels };
-      position += channels[0].length;
+    const { track, audioTracks } = await container.pick(options.track);
+    if (!(await track.canDecode())) {
+      throw new AudioFault(`this browser cannot decode ${(await track.getCodec()) ?? 'the audio'}; convert it to WAV`);
     }
-  } catch (cause) {
-    throw cause instanceof AudioFault
-      ? cause
-      : new AudioFault('the browser could not decode all of the audio', { cause });
+    const sink = new AudioSampleSink(track);
+    // A container may understate the rate and the channels, as with HE-AAC, so the decoder is asked.
+    let first: Block | undefined;
+    for await (const sample of sink.samples()) {
+      first = toBlock(sample, 0);
+      break;
+    }
+    if (!first) throw new AudioFault('the audio track is empty');
+    const origin = await container.origin();
+    const duration = (await track.computeDuration()) - origin;
+    return {
+      sampleRate: first.sampleRate,
+      channelCount: first.channels.length,
+      audioTracks,
+      duration,
+      minDuration: duration - DURATION_SLACK_SECONDS,
+      paddingFrom: duration,
+      seekable: true,
+      async *decode(from, findings) {
+        const start = from > PRE_ROLL_SECONDS ? origin + from - PRE_ROLL_SECONDS : undefined;
+        findings.end = Math.min(from, duration);
+        try {
+          for await (const block of joinSamples(sink.samples(start), origin)) {
+            findings.end = endOf(block);
+            yield block;
+          }
+        } catch (error) {
+          throw container.explain(error, 'the browser could not decode all of the audio');
+        }
+      },
+      close: () => container.input.dispose(),
+    };
+  } catch (error) {
+    container.input.dispose();
+    throw container.explain(error, 'not audio in a format that a browser reads');
   }
-  return false;
 }
 
-async function readAll(reader: ByteReader): Promise<Blob> {
+/** A decoder gives a few hundredths of a second at a time, and each block has a cost in every later stage. */
+async function* joinSamples(samples: AsyncIterable<AudioSample>, origin: number): AsyncGenerator<Block> {
+  const batch: Block[] = [];
+  let time: number | undefined;
+  for await (const sample of samples) {
+    const stated = sample.timestamp - origin;
+    const isLate = time === undefined || isPause(stated - time - JITTER_SECONDS);
+    const block = toBlock(sample, isLate || time === undefined ? stated : time);
+    const isAlike = block.sampleRate === batch[0]?.sampleRate && block.channels.length === batch[0].channels.length;
+    if (batch.length > 0 && (isLate || !isAlike || batch.length === BATCH_PACKETS)) yield join(batch.splice(0));
+    batch.push(block);
+    time = endOf(block);
+  }
+  if (batch.length > 0) yield join(batch);
+}
+
+const join = (blocks: Block[]): Block => ({
+  ...blocks[0],
+  channels: blocks[0].channels.map((_, index) => concatenate(blocks.map(({ channels }) => channels[index]))),
+});
+
+function toBlock(sample: AudioSample, time: number): Block {
+  const channels = Array.from({ length: sample.numberOfChannels }, (_, planeIndex) => {
+    const plane = new Float32Array(sample.numberOfFrames);
+    sample.copyTo(plane, { planeIndex, format: 'f32-planar' });
+    return plane;
+  });
+  sample.close();
+  return { time, sampleRate: sample.sampleRate, channels };
+}
+
+/** An MP4 may keep its index at the end. */
+async function readAll(reader: ByteReader): Promise<ByteReader> {
   const parts: BlobPart[] = [];
   for await (const chunk of reader.chunks()) parts.push(chunk);
-  return new Blob(parts);
+  return new ByteReader(blobSource(new Blob(parts)));
 }

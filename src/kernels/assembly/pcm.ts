@@ -59,3 +59,12 @@ export function rescaleIntegers(samples: usize, count: i32, largest: f32): void 
     v128.store(at, f32x4.mul(f32x4.nearest(f32x4.mul(v128.load(at), up)), down));
   }
 }
+
+/** The index of the first sample that is NaN or larger in magnitude than `limit`, or −1. */
+export function findBeyond(samples: usize, count: i32, limit: f32): i32 {
+  const limits = f32x4.splat(limit);
+  let i = 0;
+  while (i + 4 <= count && i32x4.all_true(f32x4.le(f32x4.abs(v128.load(samples + (i << 2))), limits))) i += 4;
+  for (; i < count; i++) if (!(abs<f32>(load<f32>(samples + (i << 2))) <= limit)) return i;
+  return -1;
+}
