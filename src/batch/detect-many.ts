@@ -145,9 +145,9 @@ async function* weigh(sources: readonly Source[] | AsyncIterable<Source>) {
 export const bytesOf = (source: Source): number =>
   filesOf(source).reduce((sum, path) => sum + (statsOf(path)?.size ?? 0), 0);
 
-async function piecesOf({ path, tracks }: Source, threads: number, run: Run): Promise<Piece[]> {
+async function piecesOf({ path, tracks, channel }: Source, threads: number, run: Run): Promise<Piece[]> {
   const { settings } = run;
-  if (tracks || settings.start !== undefined || settings.end !== undefined) return [];
+  if (tracks || channel !== undefined || settings.start !== undefined || settings.end !== undefined) return [];
   try {
     const audio = await openRecording(path, settings);
     await audio.close();

@@ -51,7 +51,7 @@ export class Journal<Entry> {
 
   /** Take it before the work, in case the recording changes meanwhile. `more` is whatever else decides the entry. */
   keyOf(source: Source, more?: unknown): string {
-    const facts = JSON.stringify([this.#settings, filesOf(source).map(stampOf), more]);
+    const facts = JSON.stringify([this.#settings, filesOf(source).map(stampOf), source.channel, more]);
     return createHash('sha256').update(facts).digest('hex').slice(0, 32);
   }
 

@@ -1,14 +1,14 @@
+import { openAudio } from '../audio/open.ts';
 import type { AudioStream, OpenOptions } from '../audio/types.ts';
 import type { ChannelOptions } from '../channels/choose.ts';
 import { openTracks } from '../channels/tracks.ts';
 import { analyzeWith, type Progress } from '../detect/analyze.ts';
-import { loadMethod, type MethodOptions } from '../detect/methods.ts';
+import { type DetectionMethod, loadMethod, type MethodOptions } from '../detect/methods.ts';
 import { analyzePiece, type Piece } from '../detect/pieces.ts';
 import { type SummaryOptions, summarize } from '../detect/summarize.ts';
 import { failureOf, InputError, UsageError } from '../errors.ts';
 import { recordingIds } from '../labels/names.ts';
 import type { Analysis } from '../timeline/analysis.ts';
-import type { LoadedMethod } from '../timeline/detector.ts';
 import type { FailedRecording, OverlapResult, Turn } from '../timeline/types.ts';
 import type { Source } from './find/recordings.ts';
 import { progressReporter, type SharedProgress } from './progress.ts';
@@ -33,25 +33,43 @@ export interface DetectionTask {
 /** A piece gives frame scores, since segments may cross its ends. */
 export type DetectionOutcome = OverlapResult | FailedRecording | Analysis;
 
-let current: { id: number; method: Promise<LoadedMethod> } | undefined;
+let current: { id: number; method: Promise<DetectionMethod> } | undefined;
 
 /** Each thread reads a run's model once. */
-export function methodOf({ id, settings }: DetectionTask['run']): Promise<LoadedMethod> {
+export function methodOf({ id, settings }: DetectionTask['run']): Promise<DetectionMethod> {
   if (current?.id !== id) current = { id, method: loadMethod(settings) };
   return current.method;
 }
 
 /** What to give `detectOverlap` for a source: a file's path, or a conversation's tracks, named after their files. */
 export async function prepareSource<Options extends DetectionSettings>(
-  { path, tracks }: Source,
+  { path, tracks, channel }: Source,
   options: Options,
 ): Promise<[input: string | AudioStream, options: Options]> {
+  if (channel !== undefined) return [await openOwnChannel(path, channel), options];
   if (!tracks) return [path, options];
-  const { raw, start, end } = options;
   return [
-    await openTracks(tracks, { name: path, raw, ...{ start, end } }),
+    await openTracks(tracks, { name: path, raw: options.raw }),
     { ...options, channels: 'separate', channelNames: channelNamesOf({ path, tracks }, options) },
   ];
+}
+
+export async function openOwnChannel(source: string | readonly string[], channel: number): Promise<AudioStream> {
+  if (typeof source !== 'string') return openAudio(source[channel]);
+  const audio = await openAudio(source);
+  if (channel >= audio.channelCount) {
+    await audio.close();
+    throw new InputError(source, `there is no channel ${channel + 1}`);
+  }
+  async function* blocks() {
+    for await (const block of audio.blocks()) yield [block[channel]];
+  }
+  return new Proxy(audio, {
+    get(target, key: keyof AudioStream) {
+      if (key === 'channelCount') return 1;
+      return key === 'blocks' ? blocks : key === 'close' ? () => target.close() : target[key];
+    },
+  });
 }
 
 export const channelNamesOf = ({ tracks }: Source, { channelNames }: ChannelOptions): readonly string[] | undefined =>

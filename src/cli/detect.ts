@@ -25,7 +25,7 @@ export function addDetectCommand(program: Command): void {
     .addOption(tracksOption())
     .option('--start <seconds>', 'listen from here; times still count from the beginning', parseSeconds)
     .option('--end <seconds>', 'listen up to here', parseSeconds)
-    .option('--diarization <path>', 'name the speakers from an RTTM file, or a folder of them')
+    .option('--diarization <path>', 'name the speakers from labels or a transcript, or a folder of them')
     .addOption(new Option('--raw <encoding>', 'the input is bare samples; needs --rate').choices(PCM_ENCODINGS))
     .option('--rate <hz>', 'the sample rate of raw input', parseCount)
     .option('--channel-count <n>', 'the number of channels in raw input (default: 1)', parseCount)

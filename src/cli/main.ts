@@ -12,6 +12,7 @@ import { addEnrollCommand } from './enroll.ts';
 import { addEvalCommand } from './eval.ts';
 import { addExperimentCommand } from './experiment.ts';
 import { EXIT_WRONG_USAGE, reportFailure } from './failure.ts';
+import { addFilterCommand } from './filter.ts';
 import { addMarkCommand } from './mark.ts';
 import { addMixCommand } from './mix.ts';
 import { addPlotCommand } from './plot.ts';
@@ -26,6 +27,7 @@ const program = new Command('overtalk')
 addDetectCommand(program);
 addCutCommand(program);
 addMarkCommand(program);
+addFilterCommand(program);
 addReportCommand(program);
 addEvalCommand(program);
 addEnrollCommand(program);

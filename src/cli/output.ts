@@ -22,22 +22,24 @@ export interface OutputRequest {
   readonly inputs: readonly (string | undefined)[];
   /** Whether the format is settled, by `--format` or by an extension that the command knows. */
   readonly knowsFormat: boolean;
+  /** Whether the command gzips an output whose name ends in .gz. */
+  readonly compresses?: boolean;
   readonly mayBeEqual?: boolean;
 }
 
 /** Opens and locks a text output, or throws. Call it before the work, and `commit` after. */
 export function openOutput(
   out: string,
-  { command, flags, inputs, knowsFormat, mayBeEqual }: OutputRequest,
+  { command, flags, inputs, knowsFormat, compresses, mayBeEqual }: OutputRequest,
 ): OutputFile {
   refuseToOverwrite([out], [...inputs, flags.list, ...sideFilesOf(flags)]);
-  checkOutputName(out, command, knowsFormat);
+  checkOutputName(compresses ? out.replace(/\.gz$/i, '') : out, command, knowsFormat);
   return new OutputFile(out, { author: command, force: flags.force, mayBeEqual });
 }
 
 /** Refuses a name that promises what the file would not hold. */
 export function checkOutputName(out: string, command: string, knowsFormat: boolean): void {
-  const extension = extname(out);
+  const extension = /[/\\]$/.test(out) ? '' : extname(out);
   // In `--out *.wav`, the shell makes the first recording the output.
   if (hasRecordingExtension(out)) throw new UsageError(`${out}: --out names a recording, but ${command} writes text`);
   if (BINARY.test(extension) || (TEXT.test(extension) && !knowsFormat)) {

@@ -6,7 +6,7 @@ const QUIET_MILLISECONDS = 500;
 let showing: ProgressBar | undefined;
 
 /** Writes to stdout, out of the bar's way. The promise waits for a slow reader. */
-export async function print(text: string): Promise<void> {
+export async function print(text: string | Uint8Array): Promise<void> {
   if (process.stdout.isTTY) showing?.clear();
   await new Promise((resolve) => process.stdout.write(text, resolve));
 }

@@ -20,7 +20,10 @@ const pathOf = (...parts) => join(folder, ...parts);
 const cut = (...args) => overtalk(['cut', ...args], { cwd: folder });
 const manifestOf = (out, name = 'manifest.csv') =>
   parse(readFileSync(pathOf(out, name)), { columns: true, cast: true });
-const listing = (out) => readdirSync(pathOf(out), { recursive: true }).sort();
+const listing = (out) =>
+  readdirSync(pathOf(out), { recursive: true })
+    .filter((name) => !name.endsWith('.journal'))
+    .sort();
 
 const talk = await readMono(SAMPLE, RATE);
 writeFileSync(pathOf('talk.wav'), encodeWav({ sampleRate: RATE, samples: [talk, talk.map((x) => 0.7 * x)] }, 's24le'));

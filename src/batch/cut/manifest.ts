@@ -1,75 +1,78 @@
-import { existsSync } from 'node:fs';
-import { dirname, relative, resolve, sep } from 'node:path';
+// The lists of what a folder of clips holds: manifest.csv, or one for each shard.
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
 import { parse } from 'csv-parse/sync';
-import { UsageError } from '../../errors.ts';
 import { groupByKey } from '../../groups.ts';
 import { type Cell, writeCsv } from '../../labels/csv.ts';
-import { writeAtomically } from '../atomic.ts';
+import { withFile } from '../../system-errors.ts';
+import { Drafts } from '../publish/drafts.ts';
 import { readTextFile } from '../text-file.ts';
 
-const COLUMNS = ['file', 'source', 'start', 'end', 'duration', 'offset'];
-/** The most of a run's time that goes into saving, which rewrites the whole file. */
-const SAVING_SHARE = 0.02;
+const COLUMNS = 'file,source,start,end,duration,offset';
+const HEADER = new RegExp(`^${COLUMNS}(,speaker)?(\r?\n|$)`);
 
-/** A stretch of `source` that was written to `file`, `offset` seconds in. Both paths are absolute. */
+/** A stretch of `source` that was written to `file`. Both paths are absolute. */
 export interface ManifestRow {
   readonly file: string;
   readonly source: string;
-  /** The remaining columns. */
-  readonly cells: readonly Cell[];
+  /** The whole row as it is written, without its line end. */
+  readonly text: string;
+  readonly hasSpeaker: boolean;
 }
 
-/** The list of what an output folder holds. Runs add to it, and a recording that is cut again replaces its own rows. */
-export class Manifest {
-  readonly path: string;
-  /** By source, as they were when this run began. */
-  readonly earlier: ReadonlyMap<string, readonly ManifestRow[]>;
-  readonly #changed = new Map<string, readonly ManifestRow[]>();
-  #nextSave = 0;
+export const manifestsIn = (folder: string): string[] =>
+  readdirSync(folder)
+    .filter((name) => /^manifest(-\d+-of-\d+)?\.csv$/.test(name))
+    .map((name) => join(folder, name));
 
-  constructor(path: string) {
-    this.path = path;
-    this.earlier = this.#read();
-  }
+/** With "./" before a name that a spreadsheet could take for a formula, so that it stays a usable path. */
+export const pathFrom = (folder: string, path: string): string =>
+  relative(folder, path)
+    .replaceAll(sep, '/')
+    .replace(/^(?![\p{L}\p{N}._])/u, './');
 
-  /** Saves now and then, so that a run that is killed can resume. */
-  set(source: string, rows: readonly ManifestRow[]): void {
-    this.#changed.set(source, rows);
-    if (performance.now() >= this.#nextSave) this.save();
-  }
+export function rowOf(folder: string, cells: readonly Cell[], text = writeCsv([cells])): ManifestRow {
+  const [file, source] = cells.slice(0, 2).map((path) => resolve(folder, String(path)));
+  return { file, source, text: text.trim(), hasSpeaker: cells.length > COLUMNS.split(',').length };
+}
 
-  /** The file is read again first, since another run may have added to it. */
-  save(): void {
-    if (this.#changed.size === 0) return;
-    const began = performance.now();
-    const rows = [...new Map([...this.#read(), ...this.#changed]).values()].flat();
-    const lines = rows.map(({ file, source, cells }) => [this.#relative(file), this.#relative(source), ...cells]);
-    writeAtomically(this.path, writeCsv([COLUMNS, ...lines]));
-    this.#changed.clear();
-    this.#nextSave = began + (performance.now() - began) / SAVING_SHARE;
-  }
+/** Nothing for a file that is not a manifest from `cut`. */
+export function readManifest(path: string): ManifestRow[] | undefined {
+  const text = existsSync(path) ? readTextFile(path) : '';
+  if (text !== '' && !HEADER.test(text)) return undefined;
+  const options = { from: 2, raw: true, skip_empty_lines: true, relax_column_count: true, relax_quotes: true };
+  const lines = parse(text, options) as unknown as { record: string[]; raw: string }[];
+  return lines.map(({ record, raw }) => rowOf(dirname(path), record, raw));
+}
 
-  #read(): Map<string, readonly ManifestRow[]> {
-    if (!existsSync(this.path)) return new Map();
-    const options = { skip_empty_lines: true, relax_column_count: true, relax_quotes: true };
-    const text = readTextFile(this.path);
-    const [header = [], ...lines] = text.startsWith(COLUMNS.join()) ? parse(text, options) : [];
-    if (header.length !== COLUMNS.length) {
-      throw new UsageError(`${this.path}: this is not a manifest from cut and would be lost; choose another --out`);
+/**
+ * Gives some sources new rows in the manifest at `path`, and takes their rows out of the folder's other manifests.
+ * Shards that end together take turns.
+ */
+export function updateManifests(path: string, changes: ReadonlyMap<string, readonly ManifestRow[]>): void {
+  const turn = new Drafts(join(dirname(path), 'manifests'), { wait: true });
+  const write = (manifest: string, rows: readonly ManifestRow[]) => {
+    const draft = turn.newPath();
+    withFile(manifest, () => writeFileSync(draft, textOf(rows)));
+    turn.publish(draft, manifest);
+  };
+  try {
+    const earlier = groupByKey((readManifest(path) ?? []).map((row) => [row.source, row]));
+    write(path, [...new Map([...earlier, ...changes]).values()].flat());
+    for (const other of manifestsIn(dirname(path)).filter((each) => each !== path)) {
+      const rows = readManifest(other) ?? [];
+      const left = rows.filter(({ source }) => !changes.has(source));
+      if (left.length === rows.length) continue;
+      if (left.length > 0) write(other, left);
+      else rmSync(other);
     }
-    const folder = dirname(this.path);
-    const rows = lines.map(([file, source = '', ...cells]) => ({
-      file: resolve(folder, file),
-      source: resolve(folder, source),
-      cells,
-    }));
-    return groupByKey(rows.map((row) => [row.source, row]));
+  } finally {
+    turn.close();
   }
+}
 
-  /** With "./" before a name that a spreadsheet could take for a formula, so that it stays a usable path. */
-  #relative(path: string): string {
-    return relative(dirname(this.path), path)
-      .replaceAll(sep, '/')
-      .replace(/^(?![\p{L}\p{N}._])/u, './');
-  }
+function textOf(rows: readonly ManifestRow[]): string {
+  const named = rows.some(({ hasSpeaker }) => hasSpeaker);
+  const lines = rows.map(({ text, hasSpeaker }) => (named && !hasSpeaker ? `${text},\n` : `${text}\n`));
+  return `${COLUMNS}${named ? ',speaker' : ''}\n${lines.join('')}`;
 }

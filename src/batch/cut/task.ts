@@ -1,19 +1,28 @@
 import { openAudio } from '../../audio/open.ts';
 import { frameCountOf, readSpans } from '../../audio/span-reader.ts';
+import type { AudioStream } from '../../audio/types.ts';
 import type { WavEncoding } from '../../audio/wav-writer.ts';
+import { openTracks } from '../../channels/tracks.ts';
 import { InputError } from '../../errors.ts';
 import { explainSystemError } from '../../system-errors.ts';
-import type { Span } from '../../timeline/types.ts';
-import { WavFile } from '../wav-file.ts';
+import type { TrackUse } from '../../timeline/types.ts';
+import type { Source } from '../find/recordings.ts';
+import { openOwnChannel } from '../task.ts';
+import type { PlannedFile } from './destination.ts';
+import { WavFile } from './wav-file.ts';
 
 /** Long enough to prevent a click where two stretches meet, and too short to hear. */
 const FADE_SECONDS = 0.005;
 
 /** The WAV files to make from one recording. */
 export interface CutTask {
-  readonly path: string;
-  /** In the recording's order. A file's spans are joined. It is written at `draft`, and errors call it `name`. */
-  readonly files: readonly { draft: string; name: string; spans: readonly Span[] }[];
+  readonly source: Source;
+  /** The audio track that was asked for. */
+  readonly track?: number;
+  /** The tracks that detection used, and how it aligned them. */
+  readonly tracks?: readonly TrackUse[];
+  /** In the recording's order, and all from the same channels. */
+  readonly files: readonly PlannedFile[];
 }
 
 /** What went wrong, if anything: with the recording, or with an output. */
@@ -31,18 +40,36 @@ export async function runCut(task: CutTask): Promise<CutOutcome> {
 
 /** Shares a recording's files among up to `count` tasks, if each can go straight to its own part. */
 export async function splitTask(task: CutTask, count: number): Promise<CutTask[]> {
-  if (count < 2) return [task];
-  const audio = await openAudio(task.path).catch(() => undefined);
+  if (count < 2 || !isPlain(task)) return [task];
+  const audio = await openAudio(task.source.path).catch(() => undefined);
   await audio?.close();
   if (!audio?.seekable) return [task];
   const boundary = (index: number) => Math.round((index * task.files.length) / count);
   return Array.from({ length: count }, (_, i) => ({ ...task, files: task.files.slice(boundary(i), boundary(i + 1)) }));
 }
 
-async function writeFiles({ path, files }: CutTask): Promise<void> {
+/** Whether all the channels of one audio track are written. */
+const isPlain = ({ source, track, tracks, files }: CutTask): boolean =>
+  !source.tracks && (!tracks || track !== undefined) && files[0].spans[0]?.channel === undefined;
+
+/** One person's channel, or all the tracks as detection heard them, at the highest of their rates. */
+async function openChannels({ source, files }: CutTask): Promise<AudioStream> {
+  const channel = files[0].spans[0]?.channel;
+  if (channel !== undefined) return openOwnChannel(source.tracks ?? source.path, channel);
+  let sampleRate = 0;
+  for (const path of source.tracks ?? [source.path]) {
+    const audio = await openAudio(path);
+    await audio.close();
+    sampleRate = Math.max(sampleRate, audio.sampleRate);
+  }
+  return source.tracks ? openTracks(source.tracks, { sampleRate }) : openAudio(source.path);
+}
+
+async function writeFiles(task: CutTask): Promise<void> {
+  const { source, track, files } = task;
   const spans = files.flatMap((file) => file.spans);
-  const start = spans[0]?.start;
-  const audio = await openAudio(path, { start });
+  const start = isPlain(task) ? spans[0]?.start : 0;
+  const audio = await (isPlain(task) ? openAudio(source.path, { start, track }) : openChannels(task));
   const { sampleRate, channelCount, bitDepth = 16 } = audio;
   const encoding: WavEncoding = bitDepth <= 16 ? 's16le' : bitDepth <= 24 ? 's24le' : 'f32le';
   const parts = readSpans(audio, spans, start);

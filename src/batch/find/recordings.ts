@@ -9,6 +9,8 @@ export interface Source {
   readonly path: string;
   /** One file per person. */
   readonly tracks?: readonly string[];
+  /** The one channel that counts, from 0. */
+  readonly channel?: number;
 }
 
 export type FoundRecording = Source & InputFile;
@@ -32,16 +34,23 @@ export function sideFilesOf({
     .flatMap((path) => (isFolder(path) ? listFolder(path).map((file) => file.path) : [path]));
 }
 
-/**
- * The recordings that `paths` name. A search passes over the folder of `voices`. With `tracks`, the files that are
- * named are one conversation, and so are the files of each folder.
- */
-export function findRecordings(
+interface SearchOptions {
+  /** The files that are named are one conversation, and so are the files of each folder. */
+  tracks?: boolean;
+  /** A search passes over voice samples. */
+  voices?: unknown;
+}
+
+export const findRecordings = (paths: readonly string[], options: SearchOptions = {}): FoundRecording[] =>
+  recordingsAmong(findInputs(paths), paths, options);
+
+/** The recordings that the files which were `found` at `paths` make up. */
+export function recordingsAmong(
+  found: InputFile[],
   paths: readonly string[],
-  { tracks, voices }: { tracks?: boolean; voices?: unknown } = {},
+  { tracks, voices }: SearchOptions,
 ): FoundRecording[] {
   const named = new Set(paths);
-  const found = findInputs(paths);
   const samples = new Set(sideFilesOf({ voices }).map((path) => placeOf(path)));
   const others = samples.size > 0 ? found.filter(({ path }) => named.has(path) || !samples.has(placeOf(path))) : found;
   const files = others.length > 0 ? others : found;

@@ -32,7 +32,7 @@ export interface Claim {
 }
 
 /** Whether `path` holds nothing that would be lost. A file that equals `draft` does not. */
-export function isReplaceable(path: string, { author, force }: Claim, draft?: string): boolean {
+function isReplaceable(path: string, { author, force }: Claim, draft?: string): boolean {
   return withFile(path, () => {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (force || !stats?.isFile() || stats.size === 0 || isSealed(path, author)) return true;
@@ -66,19 +66,22 @@ function readBytes(path: string, position: number, length: number): Buffer {
   }
 }
 
-/** Throws if any of the outputs is one of the inputs, or standard input, under whatever name or link. */
-export function refuseToOverwrite(outputs: readonly string[], inputs: readonly (string | undefined)[]): void {
-  const existing = new Map(outputs.map((path) => [identityOf(path), path]));
-  existing.delete(undefined);
-  if (existing.size === 0) return;
-  for (const input of [0, ...inputs]) {
-    const output = input === undefined ? undefined : existing.get(identityOf(input));
-    if (output) throw new UsageError(`${output}: the output would replace an input`);
-  }
+/** A check that throws for an output which is one of the inputs, or standard input, under whatever name or link. */
+export function inputGuard(inputs: readonly (string | undefined)[]): (output: string) => void {
+  let identities: Set<string | undefined> | undefined;
+  return (output) => {
+    const identity = identityOf(output);
+    if (identity === undefined) return;
+    identities ??= new Set([0, ...inputs.filter((path) => path !== undefined)].map(identityOf));
+    if (identities.has(identity)) throw new UsageError(`${output}: the output would replace an input`);
+  };
 }
 
+export const refuseToOverwrite = (outputs: readonly string[], inputs: readonly (string | undefined)[]): void =>
+  outputs.forEach(inputGuard(inputs));
+
 /** The same for every name of a file, and nothing for what is not a file. */
-export function identityOf(file: string | number): string | undefined {
+function identityOf(file: string | number): string | undefined {
   try {
     const stats: BigIntStats =
       typeof file === 'number' ? fstatSync(file, { bigint: true }) : statSync(file, { bigint: true });

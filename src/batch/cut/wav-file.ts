@@ -1,5 +1,5 @@
 import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs';
-import { encodePcm, type WavFormat, wavHeader } from '../audio/wav-writer.ts';
+import { encodePcm, type WavFormat, wavHeader } from '../../audio/wav-writer.ts';
 
 /** A WAV file that is written block by block. It is not atomic: write it under a temporary name. */
 export class WavFile {
