@@ -1,4 +1,4 @@
-// What `eval` costs on top of detection, and how fast it scores a large corpus's label files.
+// What `eval` and `mark` cost on top of detection, and how fast `eval` scores a large corpus's label files.
 import { writeFileSync } from 'node:fs';
 import { stemOf } from '../src/labels/names.ts';
 import { writeRttm } from '../src/labels/rttm.ts';
@@ -31,19 +31,33 @@ function labelFile(recordings: number, seconds: number, seed: number): Promise<s
   );
 }
 
+/** Three words a second, in segments of four seconds. */
+function whisperX(seconds: number): string {
+  const segments = Array.from({ length: seconds / 4 }, (_, index) => {
+    const starts = Array.from({ length: 12 }, (_, word) => 4 * index + word / 3);
+    const words = starts.map((start) => ({ word: 'word', start, end: start + 0.3, score: 0.9 }));
+    return { start: 4 * index, end: 4 * index + 4, text: 'word '.repeat(12), words };
+  });
+  return JSON.stringify({ segments, word_segments: segments.flatMap(({ words }) => words) });
+}
+
 const seconds = settings.minutes * 60;
 const audio = await testAudio({ seconds });
 const reference = await cached(`reference-${seconds}s.rttm`, (path) =>
   writeFileSync(path, writeRttm(stemOf(audio), randomTurns(seconds, new Random(0)))),
 );
-const [detection, evaluation] = measureInTurn([
-  overtalk('detect', audio, '--jobs', '1'),
-  overtalk('eval', audio, '--jobs', '1', '--reference', reference),
+const transcript = await cached(`transcript-${seconds}s.json`, (path) => writeFileSync(path, whisperX(seconds)));
+const commands = {
+  detect: overtalk('detect', audio, '--jobs', '1'),
+  eval: overtalk('eval', audio, '--jobs', '1', '--reference', reference),
+  'eval --fit-threshold': overtalk('eval', audio, '--jobs', '1', '--reference', reference, '--fit-threshold'),
+  mark: overtalk('mark', audio, '--jobs', '1', '--transcript', transcript, '--diarization', reference),
+};
+const usages = measureInTurn(Object.values(commands));
+const rows = Object.keys(commands).map((name, index) => [
+  `${name}, ${settings.minutes} min`,
+  ...usageCells(usages[index], seconds),
 ]);
-const rows = [
-  [`detect, ${settings.minutes} min`, ...usageCells(detection, seconds)],
-  [`eval, ${settings.minutes} min`, ...usageCells(evaluation, seconds)],
-];
 for (const { recordings, seconds } of CORPORA) {
   const [truth, found] = [await labelFile(recordings, seconds, 1), await labelFile(recordings, seconds, 2)];
   const usage = measure(overtalk('eval', '--reference', truth, '--hypothesis', found));

@@ -39,7 +39,10 @@ export const turnLabels = (options?: LabelOptions): LabelKind<Turn> => ({
   read: (text, file) => readLabels(text, file, options),
 });
 
-export const DIARIZATIONS: LabelKind<Turn> = { ...turnLabels(), extensions: DIARIZATION_EXTENSIONS };
+export const diarizations = (options: LabelOptions): LabelKind<Turn> => ({
+  ...turnLabels(options),
+  extensions: DIARIZATION_EXTENSIONS,
+});
 
 export const TRANSCRIPTS: LabelKind<Turn> = { ...turnLabels(), extensions: TRANSCRIPT_EXTENSIONS };
 

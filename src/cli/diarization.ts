@@ -13,10 +13,10 @@ export async function loadDiarization(
   const files = new Set<string>();
   if (!diarization) return { turns, files };
   files.add(diarization);
-  const { DIARIZATIONS, LabelFinder } = await import('../batch/label-finder.ts');
+  const { diarizations, LabelFinder } = await import('../batch/label-finder.ts');
   const { speakerTurns } = await import('../labels/labels.ts');
   const finder = new LabelFinder(
-    DIARIZATIONS,
+    diarizations({ onFault: reportFailure }),
     corpus.map(({ path }) => path),
     diarization,
   );

@@ -11,6 +11,10 @@ Examples:
   overtalk eval --reference truth.rttm --hypothesis other-system.rttm`;
 
 export function addEvalCommand(program: Command): void {
+  const hypothesis = new Option(
+    '--hypothesis <path>',
+    "score another system's labels, or stored JSON, in place of a method",
+  );
   const command = program
     .command('eval')
     .description('score a method, or another system, against labels')
@@ -20,36 +24,19 @@ export function addEvalCommand(program: Command): void {
     .option('-r, --reference <path>', 'RTTM, TextGrid or Audacity labels, or a folder (default: beside each recording)')
     .option('--uem <path>', 'the time to score, as a file or a folder (default: beside the reference or the recording)')
     .option('--tiers <names>', "the reference's TextGrid tiers to read, such as Ann,Bo", parseNames)
-    .addOption(
-      new Option(
-        '--hypothesis <path>',
-        "score another system's labels, or stored JSON, in place of a method",
-      ).conflicts([
-        'method',
-        'model',
-        'bases',
-        'threshold',
-        'minDuration',
-        'minGap',
-        'channels',
-        'speakers',
-        'voices',
-        'diarization',
-        'track',
-        'tracks',
-        'channelNames',
-      ]),
-    )
+    .addOption(hypothesis)
     .option('--diarization <path>', "name each overlap's speakers from another tool's output, and score the names")
     .optionsGroup('Output:')
     .option('--fit-threshold', 'find the thresholds that suit these labels')
     .addOption(new Option('-f, --format <name>', 'text, unless --out says otherwise').choices(['text', 'json', 'csv']))
     .option('-o, --out <file>', 'write to a file')
     .addOption(forceOption());
-  addDetectionOptions(command)
-    .addHelpText('after', EXAMPLES)
-    .action(async (inputs: string[], flags: EvalFlags) => {
-      const { runEval } = await import('./eval/run.ts');
-      await runEval(inputs, flags);
-    });
+  const own = command.options.length;
+  addDetectionOptions(command);
+  const detection = command.options.slice(own).map((option) => option.attributeName());
+  hypothesis.conflicts(['diarization', 'tracks', ...detection.filter((name) => name !== 'jobs')]);
+  command.addHelpText('after', EXAMPLES).action(async (inputs: string[], flags: EvalFlags) => {
+    const { runEval } = await import('./eval/run.ts');
+    await runEval(inputs, flags);
+  });
 }

@@ -1,10 +1,12 @@
 import { Random } from '../random.ts';
 
+/** The range in which a statistic probably lies. */
 export interface ConfidenceInterval {
   low: number;
   high: number;
 }
 
+/** By default 1,000 resamples, a confidence of 0.95 and the seed 0. */
 export interface BootstrapOptions {
   resamples?: number;
   confidence?: number;

@@ -4,7 +4,7 @@ import { byTime, intersect, overlapOfTurns, spansNear, union } from '../timeline
 import type { Span, Turn } from '../timeline/types.ts';
 import { readAudacity } from './audacity.ts';
 import { isMark, isSpeech, OVERLAP, SOUND, splitJointLabels, withoutBrackets } from './label-text.ts';
-import { checkNames, NOT_UNICODE } from './lines.ts';
+import { checkNames, HAS_NUL } from './lines.ts';
 import { distinctNames, stemOf } from './names.ts';
 import { readRttm } from './rttm.ts';
 import { isTextGrid, readTextGrid } from './textgrid.ts';
@@ -27,6 +27,8 @@ const LAYER_IN_NAME = new RegExp(`(?:^|[ _/.-]{1,3})${LAYER}$|^${LAYER}[ _/.@-]+
 export interface LabelOptions {
   /** The TextGrid tiers to read. By default, those that are not remarks. */
   tiers?: readonly string[];
+  /** Called for each word or cue of a transcript that cannot be read, which is then left out. By default it is thrown. */
+  onFault?(error: InputError): void;
 }
 
 /** In lower case, the preferred one first. A .txt is Audacity's labels. */
@@ -34,7 +36,7 @@ export const TRANSCRIPT_EXTENSIONS = ['.json', '.vtt', '.srt'];
 export const DIARIZATION_EXTENSIONS = ['.rttm', '.textgrid', ...TRANSCRIPT_EXTENSIONS, '.txt'];
 
 /** The turns of each recording in RTTM, a TextGrid, Audacity labels or a transcript. The content decides which it is. */
-export function readLabels(text: string, file: string, { tiers }: LabelOptions = {}): Map<string, Turn[]> {
+export function readLabels(text: string, file: string, { tiers, onFault }: LabelOptions = {}): Map<string, Turn[]> {
   const only = (turns: Turn[]) => {
     checkNames(
       turns.map(({ speaker }) => speaker),
@@ -43,7 +45,7 @@ export function readLabels(text: string, file: string, { tiers }: LabelOptions =
     );
     return new Map([[recordingNameOf(file), turns]]);
   };
-  if (text.slice(0, 100).includes('\0') && !isTextGrid(text)) throw new InputError(file, NOT_UNICODE);
+  if (text.slice(0, 100).includes('\0') && !isTextGrid(text)) throw new InputError(file, HAS_NUL);
   if (isTextGrid(text) || /\.textgrid$/i.test(file)) {
     return only(turnsOfTiers(chooseTiers(readTextGrid(text, file), file, tiers)));
   }
@@ -52,8 +54,7 @@ export function readLabels(text: string, file: string, { tiers }: LabelOptions =
     return recordings.size > 0 ? recordings : only([]);
   }
   if (isJson(text) || isSubtitles(text) || /\.(json|vtt|srt)$/i.test(file)) {
-    const { turns, faults } = readTranscript(text, file);
-    if (faults.length > 0) throw faults[0];
+    const { turns } = readTranscript(text, file, onFault);
     if (turns.length === 0) throw new InputError(file, 'this transcript names no speakers');
     return only(turns.filter(({ start, end }) => end > start).sort(byTime));
   }
@@ -63,8 +64,15 @@ export function readLabels(text: string, file: string, { tiers }: LabelOptions =
   return only(turnsOfNames(readAudacity(text, file)));
 }
 
-export const readTranscript = (text: string, file: string): Transcript =>
-  isJson(text) || /\.json$/i.test(file) ? readWhisper(text, file) : readSubtitles(text, file);
+/** Without `onFault`, the first word or cue that cannot be read is thrown. */
+export function readTranscript(text: string, file: string, onFault?: (error: InputError) => void): Transcript {
+  const transcript = isJson(text) || /\.json$/i.test(file) ? readWhisper(text, file) : readSubtitles(text, file);
+  for (const fault of transcript.faults) {
+    if (!onFault) throw fault;
+    onFault(fault);
+  }
+  return transcript;
+}
 
 /** The recording that a label file is named after. Zoom calls its transcripts "name.transcript.vtt". */
 export const recordingNameOf = (file: string): string => stemOf(file).replace(/\.(labels|transcript)$/i, '');

@@ -6,6 +6,8 @@ const LINE_END = /\r\n?|\n/;
 
 export const NOT_UNICODE = 'not UTF-8, nor UTF-16 with a byte-order mark; save the file as UTF-8';
 
+export const HAS_NUL = 'holds a NUL byte, as UTF-16 without a byte-order mark does; save the file as UTF-8';
+
 /** Over a year: a larger time is not in seconds. */
 const MAX_SECONDS = 1e8;
 
@@ -63,7 +65,7 @@ export function parseLines<Entry>(text: string, file: string, format: LineFormat
   let firstTitle: number | undefined;
   for (const [index, untrimmed] of text.split(LINE_END).entries()) {
     const line = untrimmed.trim();
-    if (line.includes('\0')) throw fault(index, NOT_UNICODE);
+    if (line.includes('\0')) throw fault(index, HAS_NUL);
     if (COMMENT_OR_EMPTY.test(line) || format.ignored?.test(line)) continue;
     try {
       const entry = format.parse(line);

@@ -78,8 +78,7 @@ export const resolve: OutputFormat = {
       const first = frames.framesIn(start);
       const times = `${frames.timecodeOf(first)} ${frames.timecodeOf(first + 1)}`;
       const length = Math.max(1, frames.framesIn(end) - first);
-      return `${String(index + 1).padStart(3, '0')}  001      V     C        ${times} ${times}
- |C:ResolveColorRed |M:${name.replaceAll('|', '%7C')} |D:${length}\n\n`;
+      return `${String(index + 1).padStart(3, '0')}  001      V     C        ${times} ${times}  \n |C:ResolveColorRed |M:${name.replaceAll('|', '%7C')} |D:${length}\n\n`;
     });
     return `TITLE: ${printable(stemOf(result.file))}\nFCM: ${frames.dropped ? '' : 'NON-'}DROP FRAME\n\n${events.join('')}`;
   },

@@ -40,6 +40,8 @@ function parseTurn(line: string): [string, Turn] | undefined {
 /** The name, without the confidence and look-ahead that may follow it. */
 function speakerOf(words: readonly string[]): string {
   const isAbsent = (word: string) => word.toUpperCase() === '<NA>';
+  const absent = words.findIndex(isAbsent);
+  if (absent > 0 && absent < words.length - 1) return words.slice(0, absent).join(' ');
   const hasBoth = words.length > 2 && words.slice(-2).every((word) => isAbsent(word) || isDecimal(word));
   // Alone, a whole number is part of the name, as in "Speaker 1".
   const hasOne = words.length > 1 && /^(<NA>|\d*[.,]\d+)$/i.test(words[words.length - 1]);

@@ -30,7 +30,7 @@ test('Resolve gets events on a timeline that starts at one hour, and a name cann
   expect(formatResult({ ...RESULT, file: 'talk.wav', segments }, 'resolve', { frameRate: 25 })).toBe(`TITLE: talk
 FCM: NON-DROP FRAME
 
-001  001      V     C        01:00:03:03 01:00:03:04 01:00:03:03 01:00:03:04
+001  001      V     C        01:00:03:03 01:00:03:04 01:00:03:03 01:00:03:04${'  '}
  |C:ResolveColorRed |M:overlap: b%0A002 over a %7CD:9 |D:22
 
 `);

@@ -32,6 +32,7 @@ describe('RTTM', () => {
     ['lower case', clean.replaceAll('SPEAKER', 'speaker')],
     ['decimal commas', clean.replaceAll('.', ',')],
     ['nine fields', clean.replaceAll(' <NA>\n', '\n')],
+    ['a note after the last field', clean.replace('\n', ' loud here\n')],
     ['eight fields', clean.replaceAll(' <NA> <NA>\n', '\n')],
     ['confidences', clean.replace('Ann <NA>', 'Ann 1').replace('Bo <NA>', 'Bo 0.9')],
     ['a title and comments', `Speaker turns, take 2\n;; note\n${clean}# end`],
@@ -251,7 +252,9 @@ describe('any reader', () => {
     const turns = TURNS.map((turn, index) => ({ ...turn, speaker: ['\xc0\xed\xff', '\xce\xeb\xff'][index] }));
     expect(() => read('a.rttm', writeRttm('a', turns))).toThrow(/a.rttm: line 1: not UTF-8/);
     expect(() => read('a.txt', `0\t2\tAnn\n1\t3\t${turns[0].speaker}`)).toThrow(/a.txt: line 2: not UTF-8/);
-    expect(() => read('a.rttm', writeRttm('a', TURNS), 'utf16le')).toThrow(/a.rttm: not UTF-8/);
+    expect(() => read('a.rttm', writeRttm('a', TURNS), 'utf16le')).toThrow(
+      /a.rttm: .*UTF-16 without a byte-order mark/,
+    );
     expect(read('a.rttm', `;; caf\xe9\n${writeRttm('a', TURNS)}`)).toEqual([{ start: 3.125, end: 4.75 }]);
   });
 

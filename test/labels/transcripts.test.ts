@@ -153,6 +153,13 @@ describe('subtitles', () => {
     ]);
   });
 
+  test('so does a faulty cue in a diarization', () => {
+    const text = markTranscript(SRT, NAMED).replace('00:00:02,000', 'soon');
+    const turns = readLabels(text, 'a.srt', { onFault() {} }).get('a');
+    expect(turns.map(({ speaker }) => speaker)).toEqual(['Bo', 'Ann']);
+    expect(() => readLabels(text, 'a.srt')).toThrow(/a.srt: line 2/);
+  });
+
   const cuesOf = (texts) =>
     `WEBVTT\n${texts.map((text, at) => `\n00:00:0${at}.000 --> 00:00:0${at + 1}.000\n${text}\n`).join('')}`;
 

@@ -86,7 +86,7 @@ function findJobs(corpus: readonly FoundRecording[], source: string | undefined)
       const place = source ? `in ${source}` : 'beside it; name one with --transcript';
       throw new InputError(recording.path, `no ${stemOf(recording.path)}.json, .vtt or .srt ${place}`);
     }
-    const { kind } = readTranscript(readTextFile(transcript, decodeExactly), transcript);
+    const { kind } = readTranscript(readTextFile(transcript, decodeExactly), transcript, () => {});
     return { ...recording, transcript, kind, outputName: `${names[index]}.${kind}` };
   };
   return corpus.flatMap((recording, index) => attempt(() => jobOf(recording, index)) ?? []);
@@ -103,8 +103,8 @@ function fitsKind(out: string, { transcript, kind }: Job): boolean {
 
 function mark(file: string, result: OverlapResult, flags: MarkFlags): string {
   const text = readTextFile(file, decodeExactly);
-  const transcript = readTranscript(text, file);
-  for (const fault of transcript.faults) reportFailure(fault);
+  const transcript = readTranscript(text, file, reportFailure);
+  if (transcript.passages.length === 0) warn(`${file}: nothing in it has times, so nothing is marked`);
   const last = transcript.passages.reduce((latest, { start }) => Math.max(latest, start), 0);
   if (last > result.duration + OVERRUN_SECONDS) {
     warn(`${result.file}: ends at ${result.duration} s, but ${file} runs past ${last} s; is it this recording's?`);

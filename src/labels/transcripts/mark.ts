@@ -27,12 +27,7 @@ const MIN_SECONDS = 0.001;
  * where the result knows them. All else stays as it was.
  */
 export function markTranscript(text: string, result: OverlapResult, options: MarkOptions = {}): string {
-  const transcript = readTranscript(text, options.file ?? 'transcript');
-  for (const fault of transcript.faults) {
-    if (!options.onFault) throw fault;
-    options.onFault(fault);
-  }
-  return writeMarks(text, transcript, result, options);
+  return writeMarks(text, readTranscript(text, options.file ?? 'transcript', options.onFault), result, options);
 }
 
 export function writeMarks(

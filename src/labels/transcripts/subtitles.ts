@@ -96,11 +96,17 @@ interface Voice {
   length: number;
 }
 
+const nameOf = (text: string): string =>
+  decodeXML(text)
+    .normalize()
+    .replace(/(\s|&nbsp;)+/g, ' ')
+    .trim();
+
 function taggedVoices(text: string): Voice[] {
   const bracketed = BRACKET_PREFIX.exec(text);
-  if (bracketed) return [{ speaker: bracketed[1].trim(), length: 1 }];
+  if (bracketed) return [{ speaker: nameOf(bracketed[1]), length: 1 }];
   return [...text.matchAll(VOICE_TAG)].map((tag, index, tags) => ({
-    speaker: decodeXML(tag[1]).trim(),
+    speaker: nameOf(tag[1]),
     length: 1 + (tags[index + 1]?.index ?? text.length) - tag.index - tag[0].length,
   }));
 }
@@ -109,8 +115,8 @@ function taggedVoices(text: string): Voice[] {
 function prefixedVoices(cues: readonly Cue[]): Voice[][] {
   const prefixes = cues.map(({ text }) =>
     text.split(/\r\n?|\n/).flatMap((line) => {
-      const speaker = NAME_PREFIX.exec(line)?.[1].trim();
-      return speaker ? { speaker: decodeXML(speaker), length: line.length } : [];
+      const speaker = NAME_PREFIX.exec(line)?.[1];
+      return speaker ? { speaker: nameOf(speaker), length: line.length } : [];
     }),
   );
   const uses = groupByKey(prefixes.flat().map((voice) => [voice.speaker, voice]));

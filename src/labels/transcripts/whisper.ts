@@ -14,7 +14,7 @@ const WORD_LISTS = ['words', 'word_segments', 'tokens'];
 const MAX_PAUSE_SECONDS = 0.5;
 
 /** Python writes these, though JSON has no such values. */
-const NOT_A_NUMBER = /(?<=[:,[]\s{0,40})(NaN|-?Infinity)(?=\s*[,\]}])/g;
+const NOT_A_NUMBER = /(NaN|-?Infinity)(?=\s*[,\]}])/g;
 
 /** An object that is being read. */
 interface JsonObject {
@@ -53,9 +53,11 @@ export function readWhisper(text: string, file: string): Transcript {
     const span = spanOf(values);
     const speaker = speakerOf(values);
     const passage = span && {
-      ...span,
+      start: span.start,
+      end: span.end,
       isWord,
       speaker,
+      segment: undefined,
       edits: (marks: Marks) => editsOf(text, { from, to, places }, marks),
     };
     if (passage) passages.push(passage);
@@ -156,6 +158,8 @@ function editsOf(
     if (marks[key] === undefined) return [];
     const value = JSON.stringify(marks[key]);
     const place = places[key];
-    return place ? { ...place, text: value } : { from: end, to: end, text: `${comma}"${key}"${colon}${value}` };
+    return place
+      ? { from: place.from, to: place.to, text: value }
+      : { from: end, to: end, text: `${comma}"${key}"${colon}${value}` };
   });
 }
