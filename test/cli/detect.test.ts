@@ -1,7 +1,8 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, openSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { describe, expect, test } from 'vitest';
 import { encodePcm, encodeWav } from '../../src/audio/wav-writer.ts';
 import { concatenate } from '../../src/dsp/arrays.ts';
@@ -72,11 +73,23 @@ describe('one recording', () => {
     expect(await once(child, 'close')).toEqual([0, null]);
   });
 
+  test('--start and --end keep the times of the recording, and a file that is cut short is named in any format', () => {
+    const [whole, part] = ['', ' --start 10 --end 15'].map((more) =>
+      JSON.parse(detect(`talk.wav -f json${more}`).stdout),
+    );
+    expect(part.segments).toMatchObject([{ start: 10, end: whole.segments[0].end }]);
+    write('short.wav', clip.subarray(0, clip.length / 2));
+    expect(detect('short.wav -f rttm')).toMatchObject({
+      status: 0,
+      stderr: expect.stringMatching(/^overtalk: short.wav: .*\n$/),
+    });
+  });
+
   test('a long one gives the same on two cores as on one', () => {
     const silence = new Float32Array(470 * 4000);
     const talk = conversation.filter((_, index) => index % 4 === 0);
     write('long.wav', encodeWav({ sampleRate: 4000, samples: concatenate([silence, talk, silence]) }));
-    const [one, two] = [1, 2].map((jobs) => detect(`long.wav --scores --jobs ${jobs}`).stdout);
+    const [one, two] = [1, 2].map((jobs) => detect(`long.wav --scores --speakers auto --jobs ${jobs}`).stdout);
     expect(parseJsonLines(one)[0].speechSeconds).toBeGreaterThan(10);
     expect(two === one).toBe(true);
   });
@@ -130,6 +143,37 @@ describe('a corpus', () => {
   });
 });
 
+describe('for another program', () => {
+  test('--list - answers each line before the next is sent, repeats and failures included', async () => {
+    const child = start('--list - -f json');
+    const answers = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+    for (const [file, field] of [
+      ['corpus/b.WAV', 'segments'],
+      ['missing.wav', 'error'],
+      ['corpus/b.WAV', 'segments'],
+    ]) {
+      child.stdin.write(`${file}\r\n`);
+      expect(JSON.parse((await answers.next()).value)).toMatchObject({ file, [field]: expect.anything() });
+    }
+    child.stdin.end();
+    expect(await once(child, 'close')).toEqual([1, null]);
+  });
+
+  describeWithProgram('python3', 'in Python', () => {
+    test("the manual's recipe gives the segments", () => {
+      const [, recipe] = /```python\n([^`]+)/.exec(
+        readFileSync(join(import.meta.dirname, '../../docs/corpora.md'), 'utf8'),
+      );
+      write('python/debate.wav', clip);
+      symlinkSync(CLI, join(cwd, 'python/overtalk'));
+      const env = { ...process.env, PATH: join(cwd, 'python') + delimiter + process.env.PATH };
+      const { stdout } = spawnSync('python3', ['-c', recipe], { cwd: join(cwd, 'python'), env, encoding: 'utf8' });
+      const [{ start, end }] = JSON.parse(detect('python/debate.wav -f json').stdout).segments;
+      expect(stdout).toBe(`${start} ${end}\n`);
+    });
+  });
+});
+
 describe('resuming', () => {
   /** Starts a run over many clips, and stops it once some are in the journal. */
   async function interrupt(out, signal) {
@@ -170,6 +214,18 @@ describe('resuming', () => {
     expect(run()).toContain('1 of 2');
     expect(parseJsonLines(read('changing.jsonl')).map(({ duration }) => duration)).toEqual([0.006, 4]);
     expect(run(' --threshold 0.9')).toBe('');
+  });
+
+  test('so is a changed voice sample, which is an input and not a recording', () => {
+    const sample = (seconds) => write('voiced/people/Ann.wav', wav(conversation.subarray(0, seconds * RATE)));
+    write('voiced/a.wav', clip);
+    const run = () => detect('voiced --voices voiced/people -o voiced.jsonl --resume').stderr;
+    sample(4);
+    expect([run(), run()]).toEqual(['', expect.stringContaining('1 of 1')]);
+    sample(3);
+    expect(run()).toBe('');
+    const cut = overtalk('cut talk.wav --voices voiced/people -o voiced/people/Ann.wav --force'.split(' '), { cwd });
+    expect(cut.stderr).toContain('would replace an input');
   });
 });
 
@@ -219,6 +275,9 @@ describe('endings', () => {
     ['talk.wav --scores -f rttm', /needs --format json/],
     ['corpus -f elan', /give --out a folder/],
     ['corpus/b.WAV -o talk.wav', /names a recording/],
+    ['talk.wav -o talk.xlsx', /does not write .xlsx/],
+    ['talk.wav -o talk.srt', /does not write .srt/],
+    ['talk.wav --speakers auto --live', /cannot be --live/],
     ['--list list.txt -o list.txt', /would replace an input/],
   ])('%s is wrong usage', (args, message) => {
     write('list.txt', 'talk.wav');

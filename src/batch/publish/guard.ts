@@ -1,6 +1,7 @@
 // What an output may replace: never an input, and without `force` only what the same command wrote.
 import { type BigIntStats, closeSync, fstatSync, openSync, readSync, realpathSync, statSync } from 'node:fs';
 import { InputError, UsageError } from '../../errors.ts';
+import { speakers, summary } from '../../labels/csv.ts';
 import { withFile } from '../../system-errors.ts';
 import { isSealed } from './seal.ts';
 
@@ -15,6 +16,7 @@ const OPENINGS: Record<string, readonly RegExp[] | undefined> = {
   detect: [
     /^\{("version":1,"file":".*?","method":"|"file":".*?","error":")/,
     /^file,duration,speechSeconds,overlapSeconds,overlapShare,segments,verdict,truncated,error\n/,
+    ...[summary, speakers].map(({ header }) => new RegExp(`^${header}`)),
     /^.+: (no overlap|[\d.]+% of the speech is overlapped) \(.+\).*\n/,
   ],
   eval: [/^\{"version":1,"method":"/, /^file,scoredSeconds,referenceSeconds,detectedSeconds,/, /^.+\nagainst "/],
@@ -45,7 +47,7 @@ export function refuseToReplace(path: string, claim: Claim, draft?: string): voi
   if (isReplaceable(path, claim, draft)) return;
   const [command, ...recording] = claim.author.split(' ');
   const work = `${command} wrote${recording.length > 0 ? ' for this recording' : ''}`;
-  throw new InputError(path, `this is not a file as ${work}, so it is kept; choose another --out, or add --force`);
+  throw new InputError(path, `kept, because it is not what ${work}; choose another --out, or add --force`);
 }
 
 function areEqual(first: string, second: string): boolean {
