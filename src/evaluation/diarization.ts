@@ -176,12 +176,10 @@ function piecesOf(truth: readonly Turn[], found: readonly Turn[], scored: Span[]
   const speaking = { truth: new Set<string>(), found: new Set<string>() };
   const changesOf = (turns: readonly Turn[], names: Set<string>) =>
     [...spansBySpeaker(turns)].flatMap(([name, spans]) =>
-      spans
-        .flatMap((span) => intersect([span], spansNear(scored, span)))
-        .flatMap(({ start, end }) => [
-          { time: start, apply: () => names.add(name) },
-          { time: end, apply: () => names.delete(name) },
-        ]),
+      intersect(spans, scored).flatMap(({ start, end }) => [
+        { time: start, apply: () => names.add(name) },
+        { time: end, apply: () => names.delete(name) },
+      ]),
     );
   const changes = [
     ...changesOf(truth, speaking.truth),

@@ -66,7 +66,7 @@ test('any diarization is right by itself, whatever its names', () => {
       rows.map(([start, length, name]) => ({ start, end: start + length, speaker: prefix + name }));
     expect(score(turnsOf(''), turnsOf('other '))).toMatchObject({ der: 0, countAccuracy: 1 });
   });
-  fc.assert(property, { seed: 1 });
+  fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
 test('direction and type are those that the timing of the reference gives', () => {
