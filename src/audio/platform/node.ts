@@ -1,5 +1,6 @@
 import { open, readFile } from 'node:fs/promises';
 import { InputError } from '../../errors.ts';
+import { collectIfCrowded } from '../../kernels/address-space.ts';
 import { readFromMemory, type StoredFile, type StoredInput } from '../../stored-file.ts';
 import { explainSystemError } from '../../system-errors.ts';
 import { type ByteReader, type ByteSource, streamSource } from '../byte-reader.ts';
@@ -7,6 +8,7 @@ import { AudioFault, type Track } from '../track.ts';
 import type { OpenOptions } from '../types.ts';
 
 export async function openFile(path: string): Promise<ByteSource> {
+  collectIfCrowded();
   const file = await open(path).catch(fail);
   const stats = await file.stat();
   if (stats.isDirectory()) {
