@@ -9,7 +9,8 @@ import { completeTurns } from '../../../src/timeline/talk-over.ts';
 import { OVERLAP_TYPES, type OverlapResult, type OverlapType } from '../../../src/timeline/types.ts';
 import { filter, playOn, setFilter } from '../state/navigation.ts';
 import type { Filter, Person, Recording } from '../state/recording.ts';
-import { rename } from '../state/recordings.ts';
+import { findSpeakers, rename, withoutSpeakers } from '../state/recordings.ts';
+import { canFindSpeakers } from '../state/settings.ts';
 import { Button, Progress } from './buttons.tsx';
 import { Select } from './select.tsx';
 import { OwnLabels } from './side-files.tsx';
@@ -58,6 +59,7 @@ const COUNTS = range(1, MAX_PEOPLE + 1).map(
 function Finder({ recording }: { recording: Recording }) {
   const [asked, status] = [recording.speakers.value, recording.status.value];
   const [wanted, setWanted] = useState<number | 'auto'>('auto');
+  if (!canFindSpeakers.value) return <p class="lead">Only the Neural method can tell voices apart.</p>;
   if (recording.isPending.value) {
     return (
       <div class="finder">
@@ -68,6 +70,7 @@ function Finder({ recording }: { recording: Recording }) {
     );
   }
   const isFound = asked !== undefined && status.state === 'heard';
+  const others = withoutSpeakers.value.filter((other) => other !== recording);
   return (
     <div class="finder">
       {status.state === 'failed' && <p class="notice">{status.error}</p>}
@@ -82,6 +85,13 @@ function Finder({ recording }: { recording: Recording }) {
       {!isFound && (
         <Button icon="people" look="primary" onClick={() => recording.listen(wanted)}>
           Find speakers
+        </Button>
+      )}
+      {others.length > 0 && (
+        <Button onClick={() => findSpeakers(withoutSpeakers.value, isFound ? asked : wanted)}>
+          {isFound
+            ? `Find in the other ${others.length > 1 ? others.length : 'one'}`
+            : `Find in all ${others.length + 1}`}
         </Button>
       )}
     </div>

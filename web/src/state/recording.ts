@@ -8,7 +8,7 @@ import { renameSpeakers } from '../../../src/timeline/talk-over.ts';
 import type { OverlapResult, OverlapType, Span, Turn } from '../../../src/timeline/types.ts';
 import type { Detection, Hearing } from '../worker/hear.ts';
 import { carryNames, type Names, speakersIn } from './names.ts';
-import { detection, settledThresholds, thresholds } from './settings.ts';
+import { canFindSpeakers, detection, settledThresholds, thresholds } from './settings.ts';
 
 const FIRST_VIEW_SECONDS = 60;
 
@@ -78,9 +78,10 @@ export class Recording {
   }
 
   /** How it is to be heard. */
-  readonly settings = computed(
-    (): Detection | undefined => detection.value && { ...detection.value, speakers: this.speakers.value },
-  );
+  readonly settings = computed((): Detection | undefined => {
+    const speakers = canFindSpeakers.value ? this.speakers.value : undefined;
+    return detection.value && { ...detection.value, speakers };
+  });
 
   readonly #outcome = computed(() => {
     const wanted = this.settings.value;

@@ -1,5 +1,5 @@
 // The list of recordings, and the changes to it and to their people that can be undone.
-import { batch, signal } from '@preact/signals';
+import { batch, computed, signal } from '@preact/signals';
 import { pathParts, stemOf } from '../../../src/labels/names.ts';
 import { offerUndo } from './notices.ts';
 import { type Person, Recording, selected } from './recording.ts';
@@ -84,6 +84,16 @@ function replace(gone: readonly Recording[], come: readonly Recording[], text: s
     });
   const areNamesFree = () => !recordings.value.some((other) => gone.some(({ name }) => name === other.name));
   offerUndo(text, revert, areNamesFree);
+}
+
+export const withoutSpeakers = computed(() =>
+  recordings.value.filter(({ result, speakers }) => result.value && !result.value.turns && !speakers.value),
+);
+
+export function findSpeakers(some: readonly Recording[], count: number | 'auto'): void {
+  batch(() => {
+    for (const recording of some) recording.listen(count);
+  });
 }
 
 /** Somebody else's name merges the two. An empty one gives the original back, and undoes any merge. */

@@ -32,6 +32,7 @@ effect(() => {
   return () => clearTimeout(timer);
 });
 
+export const canFindSpeakers = computed(() => method.value === DEFAULT_METHOD);
 export const needsBases = computed(() => isCnmfMethod(method.value));
 
 /** Undefined while the method waits for its bases. */
