@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { readTextFile } from '../../batch/text-file.ts';
 import { withDiarization } from '../../detect/summarize.ts';
 import { InputError, UsageError } from '../../errors.ts';
@@ -32,6 +33,8 @@ export async function runReport(
   wasTyped: (flag: string) => boolean,
 ): Promise<void> {
   checkFlags(flags);
+  // The results are kept to the end, and by default V8 lets the heap grow to four times what is kept.
+  setFlagsFromString('--heap-growing-percent=30');
   const { out, title, groupBy } = flags;
   const { recordings, stored, paths, audioOf } = await readInputs(named, flags);
   const setting = Object.keys(settingsOf(flags)).find(wasTyped);
@@ -43,7 +46,7 @@ export async function runReport(
   // Whatever can be wrong is found before the long wait for detection.
   const files = [...stored.map(({ file }) => file), ...recordings.map(({ path }) => path)];
   const manifest = flags.manifest ? { name: flags.manifest, text: readTextFile(flags.manifest) } : undefined;
-  if (manifest) groupFiles(files, [parseManifest(manifest.text, manifest.name)], groupBy);
+  if (manifest && recordings.length > 0) groupFiles(files, [parseManifest(manifest.text, manifest.name)], groupBy);
   const listed = files.map((path) => ({ path }));
   const diarization = await loadDiarization(listed, listed, flags);
   const inputs = [...paths, flags.manifest, ...diarization.files];

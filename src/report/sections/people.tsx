@@ -15,27 +15,16 @@ import { MAX_CHART_ROWS, secondsTick } from './subjects.ts';
 /** Two charts stand side by side, and lead the report. */
 const MAX_CHARTED_PEOPLE = 12;
 
-type Row = Person & { group?: string; colour?: string };
 type Pair = TalkOver & { recording?: Recording };
 
-export function People({ study: { recordings, groups, column = '' } }: { study: Study }) {
+export function People({ study: { recordings, column = '' } }: { study: Study }) {
   const isAlone = recordings.length === 1;
-  const people = peopleIn(recordings, isAlone);
+  const { people, byGroup } = peopleIn(recordings);
   const pairs = recordings.flatMap((recording) =>
     (recording.result.talkOver ?? []).map((pair): Pair => ({ recording, ...pair })),
   );
   if (people.length === 0 && pairs.length === 0) return null;
   const answer = explainPeople(people);
-  // Each person's groups stand together. Somebody with a mere number is in one recording, and cannot be compared.
-  const ranks = new Map(people.map(({ name }, rank) => [loosely(name), rank]));
-  const rankOf = ({ name }: Person) => ranks.get(loosely(name)) ?? 0;
-  const byGroup = groups
-    .flatMap(({ name: group, members }, index) =>
-      peopleIn(members)
-        .filter(({ name }) => !isNumbered(name))
-        .map((person): Row => ({ group, colour: seriesColour(index), ...person })),
-    )
-    .sort((a, b) => rankOf(a) - rankOf(b));
   return (
     <section>
       <h2>Who interrupts whom?</h2>
@@ -59,15 +48,15 @@ export function People({ study: { recordings, groups, column = '' } }: { study: 
   );
 }
 
-/** With `column`, the rows are a person in a group each. */
-function Rates({ rows, column }: { rows: readonly Row[]; column?: string }) {
+/** With `column`, each row is one person in one group. */
+function Rates({ rows, column }: { rows: readonly Person[]; column?: string }) {
   const shown = rows.slice(0, column ? MAX_CHART_ROWS : MAX_CHARTED_PEOPLE);
   const remark = shown.length < rows.length ? ' Those who talk the most.' : '';
   const chartOf = (kind: 'made' | 'suffered', counts: 'begun' | 'undergone') => {
     const bars = shown.map((row, index) => ({
       label: row.name,
       note: row.group ?? row.recording,
-      colour: row.colour ?? personColour(index),
+      colour: row.groupIndex === undefined ? personColour(index) : seriesColour(row.groupIndex),
       ...row[kind],
       detail: `${formatWhole(row[counts].interruption)} in ${formatDuration(row.talkSeconds)}`,
       text: row[kind].value.toFixed(2),
@@ -96,8 +85,8 @@ const typeColumns = <Item,>(
   count: (item: Item, type: (typeof types)[number]) => number | undefined,
 ) => types.map((type): Column<Item> => ({ heading: `${capitalized(type)}s`, value: (item) => count(item, type) }));
 
-function PeopleTable({ rows, column }: { rows: readonly Row[]; column?: string }) {
-  const rate = (kind: 'made' | 'suffered'): Column<Row> => ({
+function PeopleTable({ rows, column }: { rows: readonly Person[]; column?: string }) {
+  const rate = (kind: 'made' | 'suffered'): Column<Person> => ({
     heading: capitalized(kind),
     value: (row) => round(row[kind].value),
     show: (row) => row[kind].value.toFixed(2),
@@ -111,12 +100,12 @@ function PeopleTable({ rows, column }: { rows: readonly Row[]; column?: string }
       items={rows}
       columns={[
         { heading: 'Person', value: (row) => row.name },
-        ...(column ? [{ heading: column, value: (row: Row) => row.group }] : []),
-        ...(hasNumbered ? [{ heading: 'Only in', value: (row: Row) => row.recording ?? '' }] : []),
+        ...(column ? [{ heading: column, value: (row: Person) => row.group }] : []),
+        ...(hasNumbered ? [{ heading: 'Only in', value: (row: Person) => row.recording ?? '' }] : []),
         { heading: 'Talk', value: (row) => round(row.talkSeconds), show: (row) => formatDuration(row.talkSeconds) },
         rate('made'),
         rate('suffered'),
-        ...typeColumns<Row>(OVERLAP_TYPES, (row, type) => row.begun[type]),
+        ...typeColumns<Person>(OVERLAP_TYPES, (row, type) => row.begun[type]),
       ]}
       record={({ name, group, recording, recordings, talkSeconds, made, suffered, begun, undergone }) => ({
         speaker: name,
