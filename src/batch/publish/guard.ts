@@ -16,6 +16,7 @@ const OPENINGS: Record<string, readonly RegExp[] | undefined> = {
   detect: [
     /^\{("version":1,"file":".*?","method":"|"file":".*?","error":")/,
     /^file,duration,speechSeconds,overlapSeconds,overlapShare,segments,verdict,truncated,error\n/,
+    /^file,start,end,duration,kind,score,speakers\n/,
     ...[summary, speakers].map(({ header }) => new RegExp(`^${header}`)),
     /^.+: (no overlap|[\d.]+% of the speech is overlapped) \(.+\).*\n/,
   ],
@@ -38,7 +39,7 @@ function isReplaceable(path: string, { author, force }: Claim, draft?: string): 
   return withFile(path, () => {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (force || !stats?.isFile() || stats.size === 0 || isSealed(path, author)) return true;
-    const opening = readBytes(path, 0, OPENING_BYTES).toString();
+    const opening = openingOf(path);
     return OPENINGS[author]?.some((mark) => mark.test(opening)) || (draft !== undefined && areEqual(path, draft));
   });
 }
@@ -49,6 +50,12 @@ export function refuseToReplace(path: string, claim: Claim, draft?: string): voi
   const work = `${command} wrote${recording.length > 0 ? ' for this recording' : ''}`;
   throw new InputError(path, `kept, because it is not what ${work}; choose another --out, or add --force`);
 }
+
+/** The first lines of a file, or nothing if there is none. */
+export const openingOf = (path: string): string =>
+  withFile(path, () =>
+    statSync(path, { throwIfNoEntry: false })?.isFile() ? readBytes(path, 0, OPENING_BYTES).toString() : '',
+  );
 
 function areEqual(first: string, second: string): boolean {
   for (let position = 0; ; position += BLOCK_BYTES) {

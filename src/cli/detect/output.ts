@@ -59,14 +59,17 @@ export class Output {
   /** Fails early on an output that cannot or may not be written. */
   async open(inputs: readonly string[]): Promise<void> {
     const flags = this.#request;
+    if (!flags.out) return;
+    const { openingOf, refuseToOverwrite } = await import('../../batch/publish/guard.ts');
     if (this.#folder) {
-      const { refuseToOverwrite } = await import('../../batch/publish/guard.ts');
       const paths = this.#recordings.map((recording) => this.#pathOf(recording));
       refuseToOverwrite(paths, [...inputs, flags.list, ...sideFilesOf(flags)]);
-    } else if (flags.out) {
+    } else {
       const { openOutput } = await import('../output.ts');
-      // Only one file is quick enough to be heard on the chance that its result is there already.
-      const mayBeEqual = this.#recordings.length === 1 && this.#recordings[0].path !== STANDARD_INPUT;
+      // A corpus is heard on the chance that its result is there already only if that looks likely, and a stream never.
+      const isWorthHearing =
+        this.#recordings.length === 1 || /^SPEAKER .* (overlap|clean) <NA>/.test(openingOf(flags.out));
+      const mayBeEqual = isWorthHearing && this.#recordings[0]?.path !== STANDARD_INPUT;
       this.#file = openOutput(flags.out, {
         command: 'detect',
         flags,
