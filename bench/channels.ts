@@ -1,5 +1,7 @@
 // How well overlap is found in recordings with several channels, unasked and with the channels mixed down.
 import { join } from 'node:path';
+import { readMono } from '../src/audio/read.ts';
+import { findInputs } from '../src/batch/find/inputs.ts';
 import { LabelFinder, turnLabels } from '../src/batch/label-finder.ts';
 import type { ChannelMode } from '../src/defaults.ts';
 import { Evaluation } from '../src/evaluation/metrics.ts';
@@ -8,6 +10,7 @@ import { formatPercent } from '../src/labels/numbers.ts';
 import { Random } from '../src/random.ts';
 import { overlapOfTurns } from '../src/timeline/spans.ts';
 import type { Turn } from '../src/timeline/types.ts';
+import { normalised } from '../train/src/channels/nuisances.ts';
 import { RATE, simulateConversation } from './channels/conversation.ts';
 import { CALLS, type Layout, MIXES, record } from './channels/layouts.ts';
 import { recordingsIn } from './support/references.ts';
@@ -21,12 +24,19 @@ const HEADER = ['Recordings', 'Heard as separate', 'Precision', 'Recall', 'F1', 
 type Recordings = AsyncIterable<{ audio: AudioInput; turns: Turn[] }>;
 
 const data = required('data');
+// Only the rows of headsets need the corpus.
+const laughs: Float32Array[] = [];
+const laughPaths = settings.corpus ? findInputs([join(settings.corpus, 'held-out/vocal/laugh')]) : [];
+for (const { path } of laughPaths) laughs.push(normalised(await readMono(path, RATE)));
 
 async function* simulated(layout: Layout): Recordings {
   for (let index = 0; index < RECORDINGS; index++) {
     const random = new Random(index);
     const { voices, turns } = await simulateConversation(join(data, 'voices'), layout.people, SECONDS, random);
-    yield { audio: { sampleRate: RATE, samples: record(layout, voices, random) }, turns };
+    yield {
+      audio: { sampleRate: RATE, samples: record(layout, voices, random, laughs) },
+      turns: turns.filter(({ speaker }) => Number(speaker) <= (layout.counted ?? layout.people)),
+    };
   }
 }
 
@@ -60,7 +70,9 @@ for (const [title, layouts] of [
   ['Simulated mixes', MIXES],
 ] as const) {
   const rows: string[][] = [];
-  for (const layout of layouts) if (isWanted(layout.name)) rows.push(await row(layout.name, simulated(layout)));
+  for (const layout of layouts)
+    if (isWanted(layout.name) && (laughs.length > 0 || !layout.counted))
+      rows.push(await row(layout.name, simulated(layout)));
   printTable(title, HEADER, rows);
 }
 printTable('Real headsets', HEADER, [await row('AMI, 2.4 s of overlap', headsets())]);

@@ -10,7 +10,7 @@ import type { Span, Turn } from '../../src/timeline/types.ts';
 export const RATE = 16_000;
 const FRAME = RATE / 100;
 /** The root mean square of a talker. */
-const LEVEL = 0.04;
+export const LEVEL = 0.04;
 /** A frame is speech down to this share of its excerpt's mean power. */
 const SPEECH_POWER = decibelsToPower(-25);
 /** As in training, labels bridge pauses and widen edges. */
@@ -60,8 +60,12 @@ export async function simulateConversation(
   return { voices, turns };
 }
 
+const utterances = new Map<string, Float32Array>();
+
 async function excerpt(folder: string, seconds: number, random: Random): Promise<Float32Array> {
-  const utterance = await readMono(join(folder, random.pick(readdirSync(folder).sort())), RATE);
+  const path = join(folder, random.pick(readdirSync(folder).sort()));
+  const utterance = utterances.get(path) ?? (await readMono(path, RATE));
+  utterances.set(path, utterance);
   const length = Math.min(utterance.length, Math.floor(seconds * RATE));
   const start = random.below(utterance.length - length + 1);
   const words = utterance.subarray(start, start + length);

@@ -2,26 +2,32 @@
 
 import { decibelsToGain } from '../../src/dsp/scales.ts';
 import type { Random } from '../../src/random.ts';
-import { RATE } from './conversation.ts';
+import { breath, knock, scatter } from '../../train/src/channels/nuisances.ts';
+import { LEVEL, RATE } from './conversation.ts';
 
 export interface Layout {
   name: string;
   people: number;
-  render(voices: Float32Array[], random: Random): Float32Array[];
+  /** People beyond these have no microphone, and their speech does not count. */
+  counted?: number;
+  /** In dB against the voices. −40 by default. */
+  hiss?: number;
+  render(voices: Float32Array[], random: Random, laughs: Float32Array[]): Float32Array[];
 }
 
-const scaled = (samples: Float32Array, gain: number) => samples.map((sample) => gain * sample);
-const sum = (...parts: Float32Array[]) => parts.reduce((total, part) => total.map((sample, i) => sample + part[i]));
+const scaled = (samples: Float32Array, gain: number) => delayed(samples, 0, 0, undefined, gain);
+const sum = (...parts: Float32Array[]) =>
+  parts.reduce((total, part) => delayed(part, 0, 0, total), new Float32Array(parts[0].length));
 
 function delayed(
   samples: Float32Array,
   decibels: number,
   seconds: number,
-  into = new Float32Array(samples.length),
-  sign = 1,
+  into: Float32Array = new Float32Array(samples.length),
+  factor = 1,
 ) {
-  const [gain, shift] = [sign * decibelsToGain(decibels), Math.round(seconds * RATE)];
-  for (let i = shift; i < samples.length; i++) into[i] += gain * samples[i - shift];
+  const [gain, shift] = [factor * decibelsToGain(decibels), Math.round(seconds * RATE)];
+  for (let i = Math.max(0, shift); i < samples.length + Math.min(0, shift); i++) into[i] += gain * samples[i - shift];
   return into;
 }
 
@@ -66,6 +72,25 @@ const call = (
     }),
 });
 
+/** Two headsets in a room. Laughs reach the other microphone as speech does, and breaths and knocks do not. */
+const headsets = (name: string, people: number): Layout => ({
+  name,
+  people,
+  counted: 2,
+  render(voices, random, laughs) {
+    const around = (decibels: number) => () => LEVEL * decibelsToGain(random.normal(decibels, 5));
+    for (const voice of voices) scatter(voice, 0.05, () => random.pick(laughs), around(-6), random);
+    const channels = call(name, (voice) => acrossRoom(voice, -20, random))
+      .render(voices, random, laughs)
+      .slice(0, 2);
+    for (const channel of channels) {
+      scatter(channel, 0.4, () => breath(random), around(-12), random);
+      scatter(channel, 0.1, () => knock(random), around(-6), random);
+    }
+    return channels;
+  },
+});
+
 const mix = (name: string, render: Layout['render'], people = 2): Layout => ({ name, people, render });
 
 export const CALLS: Layout[] = [
@@ -81,6 +106,13 @@ export const CALLS: Layout[] = [
   ),
   call('Room bleed at −18 dB, gains 15 dB apart', (voice, random) => acrossRoom(voice, -18, random), 15),
   call('Four microphones, room bleed at −18 dB', (voice, random) => acrossRoom(voice, -18, random), 0, 4),
+  call('Bleed at −15 dB, up to 2 s early', (voice, random) => delayed(voice, -15, random.uniform(-2, 0))),
+  {
+    ...call('Room bleed at −20 dB, gains 40 dB apart', (voice, random) => acrossRoom(voice, -20, random), 40),
+    hiss: -80,
+  },
+  headsets('Headsets with breaths, knocks and laughs', 2),
+  headsets('The same, and two people with no microphone', 4),
   {
     name: 'Two of three people on one channel',
     people: 3,
@@ -113,6 +145,15 @@ export const MIXES: Layout[] = [
   ),
 ];
 
-/** The layout's channels, each with its own hiss 40 dB below the voices. */
-export const record = (layout: Layout, voices: Float32Array[], random: Random): Float32Array[] =>
-  layout.render(voices, random).map((channel) => channel.map((sample) => sample + random.uniform(-0.0007, 0.0007)));
+/** The layout's channels, each with its own hiss. */
+export const record = (
+  layout: Layout,
+  voices: Float32Array[],
+  random: Random,
+  laughs: Float32Array[],
+): Float32Array[] =>
+  layout.render(voices, random, laughs).map((channel) => {
+    const reach = 0.07 * decibelsToGain(layout.hiss ?? -40);
+    for (let i = 0; i < channel.length; i++) channel[i] += random.uniform(-reach, reach);
+    return channel;
+  });

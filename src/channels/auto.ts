@@ -1,99 +1,101 @@
 import type { FrameLayout } from '../timeline/analysis.ts';
-import type { Detector, LoadedMethod } from '../timeline/detector.ts';
-import type { Frames } from '../timeline/frames.ts';
-import { FrameQueue, framesIn, joinFrames, sliceFrames } from '../timeline/frames.ts';
-import { Downmixer, TICKS_A_SECOND } from './downmix.ts';
-import { ChannelJudge, JUDGED_SECONDS } from './judge.ts';
-import { layoutOf } from './mix.ts';
+import type { LoadedMethod } from '../timeline/detector.ts';
+import { type Frames, framesIn, joinFrames, SPEAKING } from '../timeline/frames.ts';
+import { STEP } from './band-levels.ts';
+import { Cues } from './cues.ts';
+import { POLARITY_SECONDS, type TickListener } from './downmix.ts';
+import { MixScorer } from './mix.ts';
 import { OnDemand } from './on-demand.ts';
-import { atSampleRate } from './resampling-detector.ts';
 import type { Scorer } from './scorer.ts';
-import { SeparateScorer, separateTiming } from './separate.ts';
+import { SEPARATE_LOOK_AHEAD, SEPARATE_MEMORY, SeparateStage } from './separate.ts';
+import { ChannelJudge, JUDGED_SECONDS } from './talkers.ts';
 
-const TICKS_A_VERDICT = 10;
-const VERDICT_SECONDS = TICKS_A_VERDICT / TICKS_A_SECOND;
-/** A verdict governs audio this many verdicts before it, so that a talker's first word is already heard apart. */
-const VERDICTS_AHEAD = 2;
+/** Each decision holds from this many seconds before it was made, so that it covers the first word that prompted it. */
+const HINDSIGHT = 1.6;
 
 /**
- * Hears each stretch as a mix or as separate channels, whichever the audio around it is, and pays only for that one.
- * Frames of a mix have no channel activity.
+ * Hears each second as a mix or as separate channels, whichever the audio around it is. A mix costs one detector, and
+ * its frames have no channel activity.
  */
-export class AutoScorer implements Scorer {
+export class ChannelScorer implements Scorer {
   readonly layout: FrameLayout;
-  readonly lookAhead: number;
+  readonly lookAhead = SEPARATE_LOOK_AHEAD;
   readonly memory: number;
   readonly #sampleRate: number;
   readonly #channelCount: number;
-  readonly #downmixer: Downmixer;
-  readonly #judge: ChannelJudge;
-  readonly #mix: Detector;
-  readonly #mixFrames = new FrameQueue();
+  readonly #judge: ChannelJudge | undefined;
+  readonly #mix: MixScorer | undefined;
   readonly #separate: OnDemand;
-  /** From which frame each change of verdict holds. The first entry is in force. */
-  readonly #verdicts = [{ from: 0, isSeparate: false }];
-  #ticks = 0;
+  readonly #leadIn: number;
+  /** Up to which frame each decision holds. */
+  readonly #decisions: { to: number; isSeparate: boolean }[] = [];
   #samples = 0;
   #emitted = 0;
 
-  constructor(method: LoadedMethod, sampleRate: number, names: readonly string[]) {
-    const { step, memory: leadIn = Infinity } = method.traits;
-    const separate = separateTiming(method);
-    this.layout = { ...layoutOf(method.traits), talkers: { kind: 'possible channels', names } };
-    this.lookAhead = Math.max(separate.lookAhead, (VERDICTS_AHEAD + 1) * VERDICT_SECONDS) + 1 / TICKS_A_SECOND;
-    // How long the separate scorer has been running depends on the verdicts before it.
-    this.memory = separate.memory + JUDGED_SECONDS + 2;
+  constructor(method: LoadedMethod, sampleRate: number, names: readonly string[], isAlwaysSeparate: boolean) {
+    const { recognisesSpeech, memory = 0 } = method.traits;
+    const onTick: TickListener = (covariance, seconds) => {
+      this.#judge?.add(covariance);
+      if (Number.isInteger(seconds)) this.#decide(framesIn(seconds + 1 - HINDSIGHT, STEP));
+    };
+    // The scores of a method that takes any sound for speech would tell the gate nothing.
+    const mix = recognisesSpeech ? new MixScorer(method, sampleRate, names.length, onTick) : undefined;
+    const talkers = { kind: isAlwaysSeparate ? 'channels' : 'possible channels', names } as const;
+    this.layout = { step: STEP, threshold: SPEAKING, ...mix?.layout, talkers };
+    // How long the separate stage has been running depends on the decisions before it.
+    this.memory = SEPARATE_MEMORY + (isAlwaysSeparate ? 0 : JUDGED_SECONDS + POLARITY_SECONDS);
     this.#sampleRate = sampleRate;
     this.#channelCount = names.length;
-    this.#judge = new ChannelJudge(names.length);
-    this.#downmixer = new Downmixer(sampleRate, names.length, (covariance) => {
-      this.#judge.add(covariance);
-      if (++this.#ticks % TICKS_A_VERDICT === 0) this.#passVerdict();
-    });
-    const lane = (create: () => Scorer) => new OnDemand({ sampleRate, step, leadIn: leadIn + 0.1, create });
-    this.#mix = atSampleRate(method.createMixDetector(), sampleRate);
-    this.#separate = lane(() => new SeparateScorer(method, sampleRate, names));
+    this.#mix = mix;
+    this.#leadIn = memory;
+    if (isAlwaysSeparate) this.#decisions.push({ to: Infinity, isSeparate: true });
+    else this.#judge = new ChannelJudge();
+    const create = (first: number) => {
+      const mixFrames = mix && ((from: number, to: number) => mix.rawFrames(first + from, first + to));
+      return new SeparateStage(new Cues(method, names.length, mixFrames), sampleRate);
+    };
+    this.#separate = new OnDemand({ sampleRate, step: STEP, leadIn: memory, create });
   }
 
   push(channels: readonly Float32Array[]): Frames {
-    this.#mixFrames.push(this.#mix.push(this.#downmixer.push(channels)));
+    this.#mix?.hear(channels);
     this.#separate.push(channels);
     this.#samples += channels[0].length;
-    return this.#emitUpTo(Math.floor((this.#samples / this.#sampleRate - this.lookAhead) / this.layout.step));
+    return this.#emit(Math.floor((this.#samples / this.#sampleRate - this.lookAhead) / STEP + 1e-6));
   }
 
   flush(): Frames {
-    this.#mixFrames.push(this.#mix.push(this.#downmixer.flush()));
-    this.#mixFrames.push(this.#mix.flush());
+    this.#mix?.finish();
     this.#separate.end();
-    if (this.#ticks % TICKS_A_VERDICT > 0) this.#passVerdict();
-    return this.#emitUpTo(framesIn(this.#samples / this.#sampleRate, this.layout.step));
+    this.#decide(Infinity);
+    return this.#emit(framesIn(this.#samples / this.#sampleRate, STEP));
   }
 
-  #passVerdict(): void {
+  #decide(to: number): void {
+    if (!this.#judge) return;
     const isSeparate = this.#judge.isSeparate();
-    const seconds = (Math.ceil(this.#ticks / TICKS_A_VERDICT) - 1 - VERDICTS_AHEAD) * VERDICT_SECONDS;
-    if (isSeparate !== this.#verdicts.at(-1)?.isSeparate) {
-      this.#verdicts.push({ from: framesIn(seconds, this.layout.step), isSeparate });
-    }
+    if (this.#decisions.at(-1)?.isSeparate === isSeparate) this.#decisions.pop();
+    this.#decisions.push({ to, isSeparate });
   }
 
-  #emitUpTo(end: number): Frames {
-    const parts = [this.#asMix({ overlap: new Float32Array(0), speech: new Float32Array(0) })];
-    const verdicts = this.#verdicts;
-    while (this.#emitted < end) {
-      while (verdicts.length > 1 && verdicts[1].from <= this.#emitted) verdicts.shift();
-      const [from, to] = [this.#emitted, Math.min(end, verdicts[1]?.from ?? end)];
-      const mix = sliceFrames(this.#mixFrames.frames, 0, to - from);
-      this.#mixFrames.dropBefore(to);
-      parts.push(verdicts[0].isSeparate ? this.#separate.frames(from, to) : this.#asMix(mix));
-      this.#emitted = to;
+  /** Separate channels are known up to frame `separateEnd`. A mix is known sooner, and does not wait for that. */
+  #emit(separateEnd: number): Frames {
+    const none = new Float32Array(0);
+    const parts: Frames[] = [{ overlap: none, speech: none, activity: new Array(this.#channelCount).fill(none) }];
+    while (this.#decisions.length > 0) {
+      const [{ to, isSeparate }] = this.#decisions;
+      const mix = isSeparate ? undefined : this.#mix;
+      const end = Math.min(to, mix?.end ?? separateEnd);
+      if (end > this.#emitted) {
+        parts.push((mix ?? this.#separate).frames(this.#emitted, end));
+        this.#emitted = end;
+      }
+      if (end < to) break;
+      this.#decisions.shift();
     }
     this.#separate.forgetBefore(this.#emitted);
+    // The separate stage may have to catch up from a lead-in ago, rounded down to a second.
+    this.#mix?.forgetBefore(this.#emitted, this.#emitted - framesIn(this.#leadIn + 2, STEP));
     return joinFrames(parts);
-  }
-
-  #asMix(frames: Frames): Frames {
-    return { ...frames, activity: new Array(this.#channelCount).fill(new Float32Array(frames.speech.length)) };
   }
 }

@@ -1,8 +1,7 @@
 import { CHANNEL_MODES, type ChannelMode } from '../defaults.ts';
 import { UsageError } from '../errors.ts';
 import type { LoadedMethod } from '../timeline/detector.ts';
-import { mixScorer, monoScorer } from './mix.ts';
-import { atSampleRate } from './resampling-detector.ts';
+import { MixScorer } from './mix.ts';
 import type { Scorer } from './scorer.ts';
 
 export interface ChannelOptions {
@@ -21,13 +20,10 @@ export async function createScorer(
   if (new Set(channelNames).size < channelNames.length || channelNames.includes('')) {
     throw new UsageError('each channel needs a name of its own');
   }
-  const createAtRate = () => atSampleRate(method.createMixDetector(), sampleRate);
-  if (channelCount === 1) return monoScorer(createAtRate());
   // The other methods cannot tell a voice from a noise, so they take channels apart only when told to.
-  if (channels === 'mix' || (channels === 'auto' && !method.traits.recognisesSpeech)) {
-    return mixScorer(createAtRate(), channelCount);
+  if (channelCount === 1 || channels === 'mix' || (channels === 'auto' && !method.traits.recognisesSpeech)) {
+    return new MixScorer(method, sampleRate, channelCount);
   }
   const names = Array.from({ length: channelCount }, (_, index) => channelNames[index] ?? `channel ${index + 1}`);
-  if (channels === 'separate') return new (await import('./separate.ts')).SeparateScorer(method, sampleRate, names);
-  return new (await import('./auto.ts')).AutoScorer(method, sampleRate, names);
+  return new (await import('./auto.ts')).ChannelScorer(method, sampleRate, names, channels === 'separate');
 }

@@ -11,11 +11,13 @@ const DIFFERENCE_SECONDS = 1 / 4000;
 
 /** The channels' mean products in one tick: `[a · channelCount + b]`, for b ≤ a. */
 export type Covariance = Float64Array;
+/** `seconds` is the time at which the tick ends. */
+export type TickListener = (covariance: Covariance, seconds: number) => void;
 
 /** Mixes channels to mono without losing any of them to opposite phase. Any chunking gives the same samples. */
 export class Downmixer {
   readonly #sampleRate: number;
-  readonly #onTick: ((covariance: Covariance) => void) | undefined;
+  readonly #onTick: TickListener | undefined;
   readonly #workspace = new Workspace();
   readonly #channels: Float32Array[];
   readonly #mix: Float32Array;
@@ -23,7 +25,7 @@ export class Downmixer {
   #tick = 0;
   #held = 0;
 
-  constructor(sampleRate: number, channelCount: number, onTick?: (covariance: Covariance) => void) {
+  constructor(sampleRate: number, channelCount: number, onTick?: TickListener) {
     this.#sampleRate = sampleRate;
     this.#onTick = onTick;
     const capacity = Math.ceil(sampleRate / TICKS_A_SECOND) + 4;
@@ -62,7 +64,7 @@ export class Downmixer {
 
   #mixTick(): Float32Array {
     const covariance = this.#measure();
-    this.#onTick?.(covariance);
+    this.#onTick?.(covariance, (this.#tick + 1) / TICKS_A_SECOND);
     if (this.#recent.push(covariance) > POLARITY_SECONDS * TICKS_A_SECOND) this.#recent.shift();
 
     const mix = this.#mix.subarray(0, this.#held).fill(0);
@@ -108,4 +110,14 @@ export class Downmixer {
     }
     return signs;
   }
+}
+
+/** The two of `count` channels, two or more, that have the highest values. */
+export function highestTwo(count: number, value: (channel: number) => number): [number, number] {
+  let [first, second] = [0, 1];
+  for (let channel = 1; channel < count; channel++) {
+    if (value(channel) > value(first)) [first, second] = [channel, first];
+    else if (value(channel) > value(second)) second = channel;
+  }
+  return [first, second];
 }

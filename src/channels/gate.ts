@@ -1,77 +1,73 @@
-import { FloatQueue } from '../dsp/float-queue.ts';
-import { framesIn } from '../timeline/frames.ts';
-import { Sound } from './leakage.ts';
+// A small network that says, from a channel's cues, whether its own talker speaks. train/src/channels fits it.
+import { Workspace } from '../kernels/workspace.ts';
+import { CUES } from './cues.ts';
 
-/** Seconds. A talker's pauses up to this long are bridged. */
-const PAUSE_SECONDS = 0.54;
-/** Seconds. A sound must last this long to count. */
-const SHORTEST_SECONDS = 0.06;
-/** Seconds of faint sound that may lead into a clear one, and follow it. */
-const TAIL_SECONDS = 1;
-const ONSET_SECONDS = 0.12;
-/** Seconds added around a sound, for the soft edges of words. */
-const EDGE_SECONDS = 0.04;
+/** The gate sees each cue's mean between each two of these frames, counted from the one that it judges. */
+const WINDOW_EDGES = [-50, -20, -8, -3, -1, 2, 4, 9, 21];
+/** Frames of cues that are needed before a frame, and after it. */
+export const [PAST, FUTURE] = [50, 20];
+/** Each layer's inputs, and then the outputs: multiples of 12 for the kernel. */
+export const WIDTHS = [CUES * (WINDOW_EDGES.length - 1), 36, 12, 12];
+/** The outputs in use, as logits: the channel's own talker speaks; two people who share the channel both speak. */
+export const Output = { speaks: 0, both: 1 } as const;
 
-export const GATE_LOOK_AHEAD = PAUSE_SECONDS + ONSET_SECONDS;
+/** For each layer, a row of weights for each input, and then a row of biases. */
+export type GateWeights = readonly ArrayLike<number>[];
 
-/** Drops blips, bridges pauses and widens what is left. */
-export class Gate {
-  /** The frame after the last sound that counted. */
-  lastSound = -Infinity;
-  readonly #pause: number;
-  readonly #shortest: number;
-  readonly #edge: number;
-  readonly #onset: number;
-  readonly #tail: number;
-  readonly flags = new Flags();
-  #run = 0;
-  #lastClear = -Infinity;
-
-  constructor(step: number) {
-    this.#pause = framesIn(PAUSE_SECONDS, step);
-    this.#shortest = framesIn(SHORTEST_SECONDS, step);
-    this.#edge = framesIn(EDGE_SECONDS, step);
-    this.#onset = framesIn(ONSET_SECONDS, step);
-    this.#tail = framesIn(TAIL_SECONDS, step);
-  }
-
-  push(sounds: Uint8Array): void {
-    const first = this.flags.end;
-    this.flags.extend(sounds.length);
-    for (let frame = first; frame < first + sounds.length; frame++) {
-      const sound = sounds[frame - first];
-      this.#run = sound === Sound.None ? 0 : this.#run + 1;
-      if (sound === Sound.Clear) this.#lastClear = frame;
-      if (this.#run >= this.#shortest && frame - this.#lastClear <= this.#tail) {
-        const start = frame + 1 - Math.min(this.#run, this.#onset);
-        // Band levels lag by a frame.
-        this.flags.raise(start - this.lastSound <= this.#pause ? this.lastSound : start - this.#edge - 1, frame + 1);
-        this.lastSound = frame + 1;
-      } else if (frame < this.lastSound + this.#edge - 1) this.flags.raise(frame, frame + 1);
+/** Writes the gate's inputs for `count` frames. `cues` begin `PAST` frames before the first. */
+export function poolCues(cues: Float32Array, count: number, inputs: Float32Array): void {
+  for (let window = 0; window + 1 < WINDOW_EDGES.length; window++) {
+    const [from, to] = [(PAST + WINDOW_EDGES[window]) * CUES, (PAST + WINDOW_EDGES[window + 1]) * CUES];
+    const scale = CUES / (to - from);
+    for (let cue = 0; cue < CUES; cue++) {
+      let sum = 0;
+      for (let at = from + cue; at < to; at += CUES) sum += cues[at];
+      for (let frame = 0; frame < count; frame++) {
+        if (frame > 0) sum += cues[to + (frame - 1) * CUES + cue] - cues[from + (frame - 1) * CUES + cue];
+        inputs[frame * WIDTHS[0] + window * CUES + cue] = sum * scale;
+      }
     }
   }
 }
 
-/** A 0 or a 1 for each recent frame. */
-class Flags {
-  readonly #frames = new FloatQueue();
-  /** The frame at the front of the queue. */
-  #first = 0;
+export class Gate {
+  readonly #workspace = new Workspace();
+  readonly weights: Float32Array[];
+  /** The inputs, and then what each layer gives, laid out [frame][width]. */
+  readonly values: Float32Array[];
 
-  get end(): number {
-    return this.#first + this.#frames.length;
+  /** It judges `frames` frames at a time. */
+  constructor(weights: GateWeights, frames: number) {
+    const workspace = this.#workspace;
+    const sizes = [...weights.map(({ length }) => length), ...WIDTHS.map((width) => width * frames)];
+    const arrays = sizes
+      .map((size) => workspace.reserve(4 * size))
+      .map((at, index) => workspace.floats(at, sizes[index]));
+    this.weights = arrays.slice(0, weights.length);
+    this.values = arrays.slice(weights.length);
+    for (const [layer, values] of weights.entries()) this.weights[layer].set(values);
   }
 
-  extend(count: number): void {
-    this.#frames.push(new Float32Array(count));
-  }
-
-  raise(from: number, to: number): void {
-    this.#frames.values.fill(1, Math.max(0, from - this.#first), to - this.#first);
-  }
-
-  read(from: number, to: number): Float32Array {
-    this.#first += this.#frames.take(from - this.#first).length;
-    return this.#frames.values.slice(0, to - from);
+  /** Runs the layers on `values[0]`, and gives the last one's outputs. */
+  run(): Float32Array {
+    for (const [layer, weights] of this.weights.entries()) {
+      const [inputs, outputs] = [this.values[layer], this.values[layer + 1]];
+      const [inner, width] = [WIDTHS[layer], WIDTHS[layer + 1]];
+      if (layer > 0) for (let at = 0; at < inputs.length; at++) inputs[at] = Math.max(0, inputs[at]);
+      const biases = weights.subarray(-width);
+      for (let at = 0; at < outputs.length; at += width) outputs.set(biases, at);
+      const rows = outputs.length / width;
+      this.#workspace.kernels.multiplyAdd(
+        outputs.byteOffset,
+        inputs.byteOffset,
+        inner,
+        1,
+        weights.byteOffset,
+        rows,
+        inner,
+        width,
+      );
+    }
+    return this.values[this.weights.length];
   }
 }

@@ -3,7 +3,7 @@ import type { Frames } from '../timeline/frames.ts';
 import { FrameQueue, framesIn, sliceFrames } from '../timeline/frames.ts';
 import type { Scorer } from './scorer.ts';
 
-type Stage = Pick<Scorer, 'push' | 'flush'>;
+export type Stage = Pick<Scorer, 'push' | 'flush'>;
 
 export interface OnDemandOptions {
   sampleRate: number;
@@ -11,7 +11,8 @@ export interface OnDemandOptions {
   step: number;
   /** Seconds of earlier audio that a fresh stage hears before its frames are used. */
   leadIn: number;
-  create(): Stage;
+  /** Makes a stage that will hear the audio from this frame on. */
+  create(frame: number): Stage;
 }
 
 /**
@@ -77,6 +78,6 @@ export class OnDemand {
     const second = this.#startFor(frame);
     const frames = new FrameQueue();
     frames.first = framesIn(second, step);
-    return { stage: create(), frames, position: second * sampleRate, usedUpTo: frame };
+    return { stage: create(frames.first), frames, position: second * sampleRate, usedUpTo: frame };
   }
 }

@@ -1,85 +1,104 @@
 import { Resampler } from '../audio/resampler.ts';
-import type { FrameLayout } from '../timeline/analysis.ts';
-import type { LoadedMethod } from '../timeline/detector.ts';
-import type { Frames } from '../timeline/frames.ts';
-import { framesIn } from '../timeline/frames.ts';
-import { Combiner, SPEECH_REACH_SECONDS } from './combiner.ts';
-import { layoutOf, monoScorer } from './mix.ts';
-import { OnDemand } from './on-demand.ts';
-import { ALONE_SECONDS, OWN_SOUND_LOOK_AHEAD, OWN_SOUND_MEMORY, OwnSound } from './own-sound.ts';
-import type { Scorer } from './scorer.ts';
+import { PREFERRED_RATE } from '../defaults.ts';
+import { sigmoid } from '../dsp/scales.ts';
+import { type Frames, joinFrames, SPEAKING } from '../timeline/frames.ts';
+import { STEP } from './band-levels.ts';
+import { CUE_DECIBELS, CUES, Cue, type Cues, NO_SCORE } from './cues.ts';
+import { highestTwo } from './downmix.ts';
+import { FUTURE, Gate, Output, PAST, poolCues, WIDTHS } from './gate.ts';
+import weights from './gate-weights.json' with { type: 'json' };
+import { BLOCK, MAX_LAG, REMEMBERED_BLOCKS } from './history.ts';
+import type { Stage } from './on-demand.ts';
 
-/** More than any resampler reaches, in seconds. */
-const RESAMPLER_REACH = 0.01;
+/** Frames, 10 s. Once the others have been quiet for so long, a channel is left to its detector, as if it were mono. */
+const ALONE = 500;
+/** The most `Cue.leak` in such a channel: about 1 dB above its noise. */
+const INAUDIBLE = 0.07;
 
-export const separateTiming = ({ traits }: LoadedMethod) => ({
-  lookAhead: Math.max(traits.lookAhead, OWN_SOUND_LOOK_AHEAD) + SPEECH_REACH_SECONDS + RESAMPLER_REACH,
-  memory: Math.max(traits.memory ?? Infinity, OWN_SOUND_MEMORY) + ALONE_SECONDS + RESAMPLER_REACH,
-});
+/** In dB below another talker: where the downmix still hears a voice, and where it has lost it. */
+const [HEARD_IN_MIX, LOST_IN_MIX] = [15, 30];
+const OUTPUTS = WIDTHS[WIDTHS.length - 1];
 
-/**
- * Hears one talker a channel. A talker speaks where the channel's detector finds speech and the sound is the channel's
- * own.
- */
-export class SeparateScorer implements Scorer {
-  readonly layout: FrameLayout;
-  readonly lookAhead: number;
-  readonly memory: number;
-  readonly #sampleRate: number;
-  readonly #combiner: Combiner;
+/** In seconds. The spectrogram and the resampler take the last 0.1. */
+export const SEPARATE_LOOK_AHEAD = (MAX_LAG + BLOCK + FUTURE) * STEP + 0.1;
+export const SEPARATE_MEMORY = (REMEMBERED_BLOCKS * BLOCK + 2 * MAX_LAG + 2 * PAST + ALONE) * STEP;
+
+/** Hears one talker per channel. Overlap is two of them at once, or two voices within one channel. */
+export class SeparateStage implements Stage {
+  readonly #cues: Cues;
   readonly #resamplers: Resampler[];
-  readonly #detectors: OnDemand[];
-  readonly #mayRest: boolean;
-  readonly #ownSound: OwnSound;
-  #samples = 0;
-  #emitted = 0;
+  readonly #gate = new Gate(weights, BLOCK);
+  /** For each channel, the frames since its talker last spoke. */
+  readonly #quietFor: number[];
 
-  constructor(method: LoadedMethod, sampleRate: number, names: readonly string[]) {
-    const { traits } = method;
-    this.layout = { ...layoutOf(traits), talkers: { kind: 'channels', names } };
-    ({ lookAhead: this.lookAhead, memory: this.memory } = separateTiming(method));
-    this.#sampleRate = sampleRate;
-    // Only the network is accurate enough to be believed about a second voice within a channel.
-    this.#combiner = new Combiner(names.length, traits.step, { hearsWithin: traits.recognisesSpeech === true });
-    this.#mayRest = traits.memory !== undefined;
-    this.#resamplers = names.map(() => new Resampler(sampleRate, traits.sampleRate));
-    const create = () => monoScorer(method.createDetector());
-    this.#detectors = names.map(() => new OnDemand({ ...traits, leadIn: traits.memory ?? 0, create }));
-    this.#ownSound = new OwnSound(names.length, traits);
+  constructor(cues: Cues, sampleRate: number) {
+    this.#cues = cues;
+    this.#resamplers = cues.queues.map(() => new Resampler(sampleRate, PREFERRED_RATE));
+    this.#quietFor = cues.queues.map(() => Infinity);
+    for (const queue of cues.queues) queue.push(new Float32Array(PAST * CUES));
   }
 
   push(channels: readonly Float32Array[]): Frames {
-    this.#feed(channels.map((samples, channel) => this.#resamplers[channel].push(samples)));
-    this.#samples += channels[0].length;
-    return this.#emitUpTo(Math.floor((this.#samples / this.#sampleRate - this.lookAhead) / this.layout.step + 1e-6));
+    this.#cues.push(channels.map((samples, channel) => this.#resamplers[channel].push(samples)));
+    return this.#drain(BLOCK);
   }
 
   flush(): Frames {
-    this.#feed(this.#resamplers.map((resampler) => resampler.flush()));
-    this.#ownSound.end();
-    for (const detector of this.#detectors) detector.end();
-    const total = framesIn(this.#samples / this.#sampleRate, this.layout.step);
-    return this.#emitUpTo(total, total);
+    this.#cues.push(this.#resamplers.map((resampler) => resampler.flush()));
+    this.#cues.flush();
+    for (const queue of this.#cues.queues) queue.push(new Float32Array(FUTURE * CUES));
+    return this.#drain(1);
   }
 
-  #feed(channels: readonly Float32Array[]): void {
-    this.#ownSound.push(channels);
-    for (const [channel, detector] of this.#detectors.entries()) detector.push([channels[channel]]);
+  #drain(least: number): Frames {
+    const parts = [this.#combine(0)];
+    const ready = () => this.#cues.queues[0].length / CUES - PAST - FUTURE;
+    while (ready() >= least) parts.push(this.#combine(Math.min(BLOCK, ready())));
+    return joinFrames(parts);
   }
 
-  /** `total` is the number of frames in the recording, once that is known. */
-  #emitUpTo(end: number, total = Infinity): Frames {
-    if (end <= this.#emitted) return this.#combiner.combine([], 0, 0);
-    const reach = framesIn(SPEECH_REACH_SECONDS, this.layout.step);
-    const [from, to] = [Math.max(0, this.#emitted - reach), Math.min(total, end + reach)];
-    const channels = this.#ownSound.frames(from, to).map((own, channel) => {
-      const detector = this.#detectors[channel];
-      detector.forgetBefore(from);
-      const rests = this.#mayRest && !own.includes(1);
-      return { own, ...(rests ? { overlap: own, speech: own } : detector.frames(from, to)) };
-    });
-    const frames = this.#combiner.combine(channels, this.#emitted - from, end - from);
-    this.#emitted = end;
-    return frames;
+  #combine(count: number): Frames {
+    const { queues } = this.#cues;
+    const [overlap, speech] = [new Float32Array(count), new Float32Array(count)];
+    const activity = queues.map(() => new Float32Array(count));
+    if (count === 0) return { overlap, speech, activity };
+    const quietFor = this.#quietFor.slice();
+    const cues = queues.map(({ values }) => values.subarray(PAST * CUES));
+    for (const [channel, queue] of queues.entries()) {
+      poolCues(queue.values, count, this.#gate.values[0]);
+      queue.take(count * CUES);
+      const logits = this.#gate.run();
+      const isScored = cues[channel][Cue.speech] !== NO_SCORE;
+      const isAlone = isScored && quietFor.every((frames, other) => other === channel || frames > ALONE);
+      for (let frame = 0, at = 0, row = 0; frame < count; frame++, at += CUES, row += OUTPUTS) {
+        const speaks = sigmoid(logits[row + Output.speaks]);
+        this.#quietFor[channel] = speaks >= SPEAKING ? 0 : this.#quietFor[channel] + 1;
+        const isMono = isAlone && cues[channel][at + Cue.leak] < INAUDIBLE;
+        const both = isMono ? cues[channel][at + Cue.overlap] ** 2 : sigmoid(logits[row + Output.both]);
+        activity[channel][frame] = isMono ? Math.max(speaks, cues[channel][at + Cue.speech]) : speaks;
+        if (isScored) overlap[frame] = Math.max(overlap[frame], both);
+      }
+    }
+    for (let frame = 0, at = 0; frame < count; frame++, at += CUES) {
+      const [first, second] = highestTwo(activity.length, (channel) => activity[channel][frame]);
+      const gap = -CUE_DECIBELS * Math.min(cues[first][at + Cue.peakLead], cues[second][at + Cue.peakLead]);
+      const score = vetoed(activity[second][frame], cues[first][at + Cue.mixOverlap], gap);
+      overlap[frame] = Math.max(overlap[frame], score);
+      // Whoever is part of an overlap at the default threshold counts as speaking, and so is named.
+      for (const channel of [first, second])
+        activity[channel][frame] = Math.max(activity[channel][frame], Math.sqrt(score));
+      speech[frame] = activity[first][frame];
+    }
+    return { overlap, speech, activity };
   }
+}
+
+/**
+ * Lowers a score to its geometric mean with the downmix's, which is not fooled by a breath. The downmix never raises
+ * one, since it takes an echo for overlap. `gap` is how many dB the quieter talker lies below the loudest channel.
+ */
+function vetoed(score: number, rootOfMixScore: number, gap: number): number {
+  if (rootOfMixScore === NO_SCORE) return score;
+  const deafness = Math.max(0, Math.min(1, (gap - HEARD_IN_MIX) / (LOST_IN_MIX - HEARD_IN_MIX)));
+  return Math.min(score, Math.sqrt(score) * Math.max(rootOfMixScore, deafness));
 }

@@ -31,12 +31,17 @@ export function twoVoices(alone = 0) {
   };
 }
 
+/** Each says their words once, and Ben's first 1.3 s fall on Ada's last. */
+export const exchange = { ada: track(ADA, [2], 12), ben: track(BEN, [4.5], 12), overlap: [{ start: 4.5, end: 5.8 }] };
+
 export const sum = (...parts) => parts.reduce((total, part) => total.map((sample, i) => sample + part[i]));
 
+/** A copy at another level, later or, with negative seconds, earlier. */
 export function leak(samples, decibels, seconds = 0) {
+  const [shift, gain] = [Math.round(seconds * RATE), decibelsToGain(decibels)];
   const copy = new Float32Array(samples.length);
-  copy.set(samples.subarray(0, samples.length - Math.round(seconds * RATE)), Math.round(seconds * RATE));
-  return copy.map((sample) => sample * decibelsToGain(decibels));
+  for (let n = Math.max(0, shift); n < samples.length + Math.min(0, shift); n++) copy[n] = gain * samples[n - shift];
+  return copy;
 }
 
 export function withHiss(samples, seed) {

@@ -1,5 +1,6 @@
 // Kernels take byte addresses and counts. Memory is reserved only while a stage is set up, and goes with its Workspace.
 
+export * from './cepstrum';
 export * from './channels';
 export { createSpectra, writeSpectra } from './fft';
 export { GAMMATONE_BYTES, gammatone } from './gammatone';
