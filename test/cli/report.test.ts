@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, expect, test } from 'vitest';
 import { readMono } from '../../src/audio/read.ts';
+import { encodeWav } from '../../src/audio/wav-writer.ts';
 import { exportsOf, resultOf } from '../report/results.ts';
-import { describeWithProgram, overtalk, scratchFolder } from '../support/command.ts';
+import { describeWithProgram, overtalk, scratchFolder, writeFiles } from '../support/command.ts';
 import { SAMPLE } from '../support/data.ts';
 
 const folder = scratchFolder();
@@ -73,6 +74,33 @@ test('a diarization names the speakers of stored results', () => {
   save('one.rttm', 'SPEAKER one 1 0 6 <NA> <NA> Cal <NA> <NA>\nSPEAKER one 1 5 9 <NA> <NA> Dee <NA> <NA>\n');
   const { stdout } = report(['one.json', '--diarization', 'one.rttm']);
   expect(table(stdout, 'speakers.csv')).toMatchObject([{ speaker: 'Dee', over: 'Cal' }]);
+});
+
+test('one track per person gives people and clips, also from stored results, and a plot with their lanes', async () => {
+  const samples = await readMono(SAMPLE, 16000);
+  const track = (from, to, at) => {
+    const own = new Float32Array(12 * 16000);
+    own.set(samples.subarray(from * 16000, to * 16000), at * 16000);
+    return encodeWav({ sampleRate: 16000, samples: own });
+  };
+  writeFiles(folder, { 'season/one/ben.wav': track(4.5, 9.5, 1), 'season/one/ada.wav': track(0.5, 4, 4.5) });
+  const { stdout: html } = report(['season', '--tracks', '--clips']);
+  expect(table(html, 'speakers.csv')).toMatchObject([{ file: 'one', speaker: 'ada', over: 'ben' }]);
+  expect(clipsOf(html)).toHaveLength(1);
+  const { stdout: input } = overtalk(['detect', 'season', '--tracks', '--format', 'json'], { cwd: folder });
+  expect(report(['-', '--clips'], { input }).stdout).toBe(html);
+
+  overtalk(['plot', 'season/one', '--tracks', '--start', '3', '--out', 'one.svg'], { cwd: folder });
+  const lanes = readFileSync(join(folder, 'one.svg'), 'utf8').matchAll(/>(ben|ada)<.*?<path d="M([\d.]+) /g);
+  // 1,000 pixels show the 9 s from 3 s on.
+  const starts = Array.from(lanes, ([, name, left]) => [name, 3 + 0.009 * left]);
+  expect(Object.fromEntries(starts)).toEqual({ ben: expect.closeTo(3, 0), ada: expect.closeTo(4.5, 0) });
+});
+
+test("the user's own file is replaced only with --force, and an earlier report always", () => {
+  save('mine.html', 'mine');
+  const run = (...flags) => report(['debates.json', '--out', 'mine.html', ...flags]).status;
+  expect([run(), readFileSync(join(folder, 'mine.html'), 'utf8'), run('--force'), run()]).toEqual([2, 'mine', 0, 0]);
 });
 
 test('a bad file is named, and costs the others nothing', () => {

@@ -37,6 +37,9 @@ export function Welcome() {
         </div>
       </div>
       <StrayLabels />
+      <footer>
+        <a href="licences.txt">Licences</a>
+      </footer>
     </main>
   );
 }
