@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { maxThreads } from '../kernels/address-space.ts';
 import type { Tinypool } from 'tinypool';
 
 /** A job that is over by then is not worth a thread's start-up. */
@@ -74,7 +75,7 @@ export async function* mapOnCores<Task, Outcome>(
   function startWorkers(): void {
     if (queue.length === 0) return;
     clearInterval(timer);
-    const threads = Math.min(jobs - 1, count === undefined ? Infinity : queue.length);
+    const threads = Math.min(jobs - 1, maxThreads - 1, count === undefined ? Infinity : queue.length);
     if (threads < 1) return;
     const opened = openPool(threads);
     pool = opened;
@@ -119,7 +120,7 @@ async function openPool(threads: number): Promise<Tinypool> {
   const { Tinypool } = await import('tinypool');
   const filename = new URL('./worker.js', import.meta.url).href;
   // Spent audio buffers are freed only when the young generation fills, so a small one saves about 40 MB a thread.
-  const resourceLimits = { maxYoungGenerationSizeMb: 4 };
+  const resourceLimits = { maxYoungGenerationSizeMb: 4, codeRangeSizeMb: 64 };
   return new Tinypool({
     filename,
     minThreads: threads,

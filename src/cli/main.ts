@@ -4,6 +4,7 @@
 import { constants } from 'node:os';
 import { Command, CommanderError } from 'commander';
 import packageJson from '../../package.json' with { type: 'json' };
+import { restartIfLimited } from '../kernels/address-space.ts';
 import { explainSystemError } from '../system-errors.ts';
 import { addAppCommand } from './app.ts';
 import { addCutCommand } from './cut.ts';
@@ -17,6 +18,8 @@ import { addMarkCommand } from './mark.ts';
 import { addMixCommand } from './mix.ts';
 import { addPlotCommand } from './plot.ts';
 import { addReportCommand } from './report.ts';
+
+await restartIfLimited();
 
 const program = new Command('overtalk')
   .description('Find where people talk over each other in a recording.')
