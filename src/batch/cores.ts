@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
-import { maxThreads } from '../kernels/address-space.ts';
 import type { Tinypool } from 'tinypool';
+import { maxThreads } from '../kernels/address-space.ts';
 
 /** A job that is over by then is not worth a thread's start-up. */
 const SHORT_JOB_MILLISECONDS = 150;

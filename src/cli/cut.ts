@@ -2,8 +2,7 @@ import type { Command } from 'commander';
 import { DEFAULT_MAX_PAUSE, DEFAULT_MIN_LENGTH, DEFAULT_PADDING } from '../defaults.ts';
 import type { CutFlags } from './cut/run.ts';
 import { addDetectionOptions, tracksOption } from './detection.ts';
-import { forceOption, parseSeconds } from './parsers.ts';
-import { parseShard } from './shard.ts';
+import { forceOption, parseSeconds, parseShard } from './parsers.ts';
 
 const EXAMPLES = `
 Examples:

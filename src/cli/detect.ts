@@ -4,8 +4,7 @@ import { REGION_CHOICES } from '../labels/format.ts';
 import { FORMAT_NAMES, type FormatName, findFormat } from '../labels/registry.ts';
 import type { DetectFlags } from './detect/flags.ts';
 import { addDetectionOptions, tracksOption } from './detection.ts';
-import { forceOption, parseCount, parseSeconds, parseShare } from './parsers.ts';
-import { parseShard } from './shard.ts';
+import { forceOption, parseCount, parseSeconds, parseShard, parseShare } from './parsers.ts';
 
 const EXAMPLES = `
 Examples:

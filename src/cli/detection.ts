@@ -5,9 +5,9 @@ import type { Source } from '../batch/find/recordings.ts';
 import type { DetectionSettings } from '../batch/task.ts';
 import { CHANNEL_MODES, DEFAULT_MIN_DURATION, DEFAULT_MIN_GAP } from '../defaults.ts';
 import { DEFAULT_METHOD, METHODS } from '../detect/methods.ts';
-import { InputError, UsageError } from '../errors.ts';
+import { UsageError } from '../errors.ts';
 import { warningOf } from '../labels/format.ts';
-import { reportFailure, warn } from './failure.ts';
+import { reportFailedRecording, warn } from './failure.ts';
 import { parseCount, parseNames, parseSeconds, parseThreshold } from './parsers.ts';
 import { ProgressBar } from './progress.ts';
 
@@ -102,7 +102,7 @@ export const reportResuming = (done: number, total: number): void =>
 /** Says on standard error, which every format has, what was not heard as asked. A failure sets the exit status too. */
 export function reportOutcome(outcome: RecordingOutcome, { channelNames }: DetectionFlags = {}): void {
   if ('error' in outcome) {
-    reportFailure(new InputError(outcome.file, outcome.error));
+    reportFailedRecording(outcome);
     return;
   }
   const { file, channels } = outcome;

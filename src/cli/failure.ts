@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from '../errors.ts';
+import { type FailedRecording, InputError, messageOf, UsageError } from '../errors.ts';
 
 export const EXIT_FAILED_INPUT = 1;
 export const EXIT_WRONG_USAGE = 2;
@@ -14,3 +14,6 @@ export function reportFailure(error: unknown): void {
   warn(messageOf(error));
   process.exitCode = error instanceof UsageError ? EXIT_WRONG_USAGE : EXIT_FAILED_INPUT;
 }
+
+export const reportFailedRecording = ({ file, error }: FailedRecording): void =>
+  reportFailure(new InputError(file, error));

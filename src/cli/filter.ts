@@ -1,8 +1,7 @@
 import type { Command } from 'commander';
 import { addDetectionOptions } from './detection.ts';
 import type { FilterFlags } from './filter/run.ts';
-import { forceOption, parseCount, parseShare } from './parsers.ts';
-import { parseShard } from './shard.ts';
+import { forceOption, parseCount, parseShard, parseShare } from './parsers.ts';
 
 const EXAMPLES = `
 Examples:

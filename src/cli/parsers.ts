@@ -1,5 +1,6 @@
 // Parsers for option values, to be handed to commander.
 import { InvalidArgumentError, Option } from 'commander';
+import type { Shard } from '../batch/find/recordings.ts';
 
 export const forceOption = (): Option => new Option('--force', 'replace a file that this command did not write');
 
@@ -41,4 +42,11 @@ export function rangeParser(low: number, high: number, parse = parseNumber): (te
     if (value < low || value > high) throw new InvalidArgumentError(`Expected ${low} to ${high}.`);
     return value;
   };
+}
+
+/** Shard n is shard 0, so that schedulers which count from 0 and from 1 both cover everything once. */
+export function parseShard(text: string): Shard {
+  const [index, count] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (!(count >= 1 && index <= count)) throw new InvalidArgumentError('Expected i/n with i at most n, such as 2/8.');
+  return { index: (index + count - 1) % count, count };
 }

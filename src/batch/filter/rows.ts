@@ -105,7 +105,7 @@ export async function* readLines(path: string): AsyncGenerator<Line> {
     for await (const block of isGzipped(path) ? pipeline(file, createGunzip(), () => {}) : file) {
       let text: string = block.toString('latin1');
       if (rest === undefined) {
-        if (text.includes('\0')) throw new InputError(path, 'not text in UTF-8, which a manifest must be');
+        if (text.slice(0, 16).includes('\0')) throw new InputError(path, 'not text in UTF-8, which a manifest must be');
         if (text.startsWith(BYTE_ORDER_MARK)) yield { number, bytes: BYTE_ORDER_MARK };
         text = text.slice(text.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0);
         rest = '';

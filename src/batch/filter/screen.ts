@@ -8,7 +8,7 @@ import { coveredBy, roundTime, spansBySpeaker, spansNear, totalSeconds, union } 
 import { shareOf } from '../../timeline/statistics.ts';
 import type { OverlapResult, Span } from '../../timeline/types.ts';
 import { type CorpusOptions, detectSources, type ResumeOptions } from '../detect-many.ts';
-import type { Source } from '../find/recordings.ts';
+import type { Shard, Source } from '../find/recordings.ts';
 import type { DetectionSettings } from '../task.ts';
 import type { Excerpt, Row } from './rows.ts';
 
@@ -94,10 +94,7 @@ async function* batchesOf(rows: AsyncIterable<Row>): AsyncGenerator<Row[]> {
 }
 
 /** Deals out recordings in turn as they first appear, so that no two shards hear the same one. Every shard has the header. */
-export async function* rowsOfShard(
-  rows: AsyncIterable<Row>,
-  shard: { index: number; count: number },
-): AsyncGenerator<Row> {
+export async function* rowsOfShard(rows: AsyncIterable<Row>, shard: Shard): AsyncGenerator<Row> {
   // Two recordings with one hash only go to the same shard.
   const shards = new Map<number, number>();
   for await (const row of rows) {

@@ -81,3 +81,16 @@ function conversationsOf(files: readonly InputFile[], named: ReadonlySet<string>
     return { path, relative: inside === '.' ? basename(resolve(folder)) : inside, tracks };
   });
 }
+
+/** One of several runs that share a corpus. */
+export interface Shard {
+  /** From 0. */
+  index: number;
+  count: number;
+}
+
+export const inShard = <Item>(items: readonly Item[], shard: Shard | undefined): readonly Item[] =>
+  shard ? items.filter((_, index) => index % shard.count === shard.index) : items;
+
+/** Keeps apart the files that shards write side by side, such as "-2-of-8". */
+export const shardSuffix = (shard: Shard | undefined): string => (shard ? `-${shard.index + 1}-of-${shard.count}` : '');

@@ -4,7 +4,15 @@ import { ClipFolder } from '../../batch/cut/clip-folder.ts';
 import { cutMany } from '../../batch/cut/cut-many.ts';
 import { singleFile } from '../../batch/cut/destination.ts';
 import { findInputs, isFolder, statsOf } from '../../batch/find/inputs.ts';
-import { filesOf, recordingsAmong, type Source, sideFilesOf } from '../../batch/find/recordings.ts';
+import {
+  filesOf,
+  inShard,
+  recordingsAmong,
+  type Shard,
+  type Source,
+  shardSuffix,
+  sideFilesOf,
+} from '../../batch/find/recordings.ts';
 import { readList } from '../../batch/list.ts';
 import { inputGuard } from '../../batch/publish/guard.ts';
 import { UsageError } from '../../errors.ts';
@@ -18,7 +26,6 @@ import { loadDiarization } from '../diarization.ts';
 import { reportFailure } from '../failure.ts';
 import { checkOutputName } from '../output.ts';
 import { ProgressBar, print } from '../progress.ts';
-import { inShard, type Shard, shardSuffix } from '../shard.ts';
 
 export interface CutFlags extends DetectionFlags, CutOptions {
   out: string;

@@ -1,9 +1,9 @@
 import type { PcmEncoding, PcmFormat } from '../../audio/types.ts';
+import type { Shard } from '../../batch/find/recordings.ts';
 import { UsageError } from '../../errors.ts';
 import type { RegionChoice } from '../../labels/format.ts';
 import { checkFormatOptions, FORMAT_NAMES, FORMATS, type FormatName, formatOfFile } from '../../labels/registry.ts';
 import type { DetectionFlags } from '../detection.ts';
-import type { Shard } from '../shard.ts';
 
 export const STANDARD_INPUT = '-';
 const LIVE_FORMATS = FORMAT_NAMES.filter((name) => FORMATS[name].writeSegment);

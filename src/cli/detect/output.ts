@@ -3,7 +3,7 @@ import { dirname, join, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { RecordingOutcome } from '../../batch/detect-many.ts';
 import { isFolder, placeOf, realPathOf, statsOf } from '../../batch/find/inputs.ts';
-import { filesOf, type Source, sideFilesOf } from '../../batch/find/recordings.ts';
+import { filesOf, type Source, shardSuffix, sideFilesOf } from '../../batch/find/recordings.ts';
 import type { OutputFile } from '../../batch/publish/output-file.ts';
 import { failureOf, InputError, UsageError } from '../../errors.ts';
 import type { FormatOptions, OutputFormat } from '../../labels/format.ts';
@@ -13,7 +13,6 @@ import { Totals } from '../../timeline/statistics.ts';
 import type { OverlapSegment } from '../../timeline/types.ts';
 import { reportFailure } from '../failure.ts';
 import { print } from '../progress.ts';
-import { shardSuffix } from '../shard.ts';
 import { type DetectRequest, STANDARD_INPUT } from './flags.ts';
 
 export interface Recording extends Source {

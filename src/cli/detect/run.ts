@@ -1,4 +1,6 @@
-import { filesOf, findRecordings, type Source } from '../../batch/find/recordings.ts';
+import { resolve } from 'node:path';
+import { isFolder } from '../../batch/find/inputs.ts';
+import { filesOf, findRecordings, inShard, type Source } from '../../batch/find/recordings.ts';
 import { outputNames } from '../../batch/output-names.ts';
 import { InputError, UsageError } from '../../errors.ts';
 import { recordingIds } from '../../labels/names.ts';
@@ -6,7 +8,6 @@ import { FORMATS } from '../../labels/registry.ts';
 import type { OverlapResult, Turn } from '../../timeline/types.ts';
 import { detectRecordings, settingsOf } from '../detection.ts';
 import { loadDiarization } from '../diarization.ts';
-import { inShard } from '../shard.ts';
 import { type DetectFlags, type DetectRequest, resolveFlags, STANDARD_INPUT } from './flags.ts';
 import { Output, type Recording } from './output.ts';
 
@@ -40,7 +41,9 @@ async function nameRecordings(inputs: readonly string[], request: DetectRequest)
   const listed = request.list ? await (await import('../../batch/list.ts')).readList(request.list) : [];
   const found = findRecordings([...inputs, ...listed], request);
   // A folder's name has no extension to lose.
-  const ids = recordingIds(found.map(({ path, relative, tracks }) => (tracks ? `${relative}.` : path)));
+  const ids = recordingIds(
+    found.map(({ path, relative, tracks }) => (tracks ? `${isFolder(path) ? resolve(path) : relative}.` : path)),
+  );
   const names = outputNames(found);
   return found.map((recording, index) => ({ ...recording, id: ids[index], outputName: names[index] }));
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { findSpeakers, type SpeakerFolder } from '../../batch/find/speakers.ts';
 import { OutputFile } from '../../batch/publish/output-file.ts';
 import { printable } from '../../labels/names.ts';
 import { formatClock, formatCount, formatTable } from '../../labels/numbers.ts';
@@ -7,8 +8,8 @@ import { CNMF_METHODS, type Enrolment, type EnrolmentSettings, SPEAKERS_NEEDED }
 import { enrollFolders } from '../../paper/enrolment/folders.ts';
 import { startEnrolment } from '../../paper/enrolment/settings.ts';
 import { STEP } from '../../paper/windowed/frames.ts';
+import { reportFailedRecording, warn } from '../failure.ts';
 import { ProgressBar, print } from '../progress.ts';
-import { readSpeakers, reportFailedRecording } from '../speakers.ts';
 
 export interface EnrollFlags extends Partial<EnrolmentSettings> {
   out: string;
@@ -52,4 +53,14 @@ function describe(before: Enrolment, after: Enrolment, out: string): string {
     ),
   ];
   return `${lines.join('\n')}\n`;
+}
+
+export function readSpeakers(folder: string): SpeakerFolder[] {
+  const { speakers, strays } = findSpeakers(folder);
+  if (strays.length > 0) {
+    warn(
+      `${folder}: passing over ${formatCount(strays.length, 'recording')} in no speaker's sub-folder, such as ${strays[0]}`,
+    );
+  }
+  return speakers;
 }

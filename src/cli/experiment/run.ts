@@ -9,10 +9,10 @@ import { experimentFigures } from '../../paper/experiment/figures.ts';
 import type { ExperimentResult } from '../../paper/experiment/results.ts';
 import { runExperiment } from '../../paper/experiment/run.ts';
 import { experimentText } from '../../paper/experiment/text.ts';
-import { warn } from '../failure.ts';
+import { readSpeakers } from '../enroll/run.ts';
+import { reportFailedRecording, warn } from '../failure.ts';
 import { checkOutputName, openOutput } from '../output.ts';
 import { ProgressBar, print } from '../progress.ts';
-import { readSpeakers, reportFailedRecording } from '../speakers.ts';
 
 const RENDERERS = {
   text: experimentText,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { readLines } from '../../batch/filter/rows.ts';
 import { type Limits, rowsOfShard, type ScreenOptions, screenRows } from '../../batch/filter/screen.ts';
 import { realPathOf, statsOf } from '../../batch/find/inputs.ts';
-import { filesOf } from '../../batch/find/recordings.ts';
+import { filesOf, type Shard } from '../../batch/find/recordings.ts';
 import { Journal } from '../../batch/journal.ts';
 import { Drafts } from '../../batch/publish/drafts.ts';
 import { refuseToOverwrite } from '../../batch/publish/guard.ts';
@@ -16,7 +16,6 @@ import type { OverlapResult } from '../../timeline/types.ts';
 import { type DetectionFlags, reportOutcome, settingsOf } from '../detection.ts';
 import { reportFailure, warn } from '../failure.ts';
 import { ProgressBar, print } from '../progress.ts';
-import type { Shard } from '../shard.ts';
 import { openRejected, startFiltering } from './outputs.ts';
 
 export interface FilterFlags extends DetectionFlags, Pick<Limits, 'maxSpeakers'> {
