@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
+import { openAudio } from '../audio/open.ts';
 import { createScorer } from '../channels/choose.ts';
-import { openRecording } from '../channels/tracks.ts';
+import { PREFERRED_RATE } from '../defaults.ts';
 import { joinPieces, type Piece, planPieces, SHORTEST_PIECE } from '../detect/pieces.ts';
 import { summarize } from '../detect/summarize.ts';
 import { type FailedRecording, InputError } from '../errors.ts';
@@ -149,9 +150,9 @@ async function piecesOf({ path, tracks, channel }: Source, threads: number, run:
   const { settings } = run;
   if (tracks || channel !== undefined || settings.start !== undefined || settings.end !== undefined) return [];
   try {
-    const audio = await openRecording(path, settings);
+    const audio = await openAudio(path, { ...settings, preferredRate: PREFERRED_RATE });
     await audio.close();
-    if (!audio.seekable || !audio.duration) return [];
+    if (!audio.seekable || !audio.duration || (audio.audioTracks && !settings.track)) return [];
     const recording = { duration: audio.duration, isLossy: audio.bitDepth === undefined };
     return planPieces(recording, threads, await createScorer(await methodOf(run), audio, settings));
   } catch (error) {

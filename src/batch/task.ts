@@ -1,7 +1,6 @@
-import { openAudio } from '../audio/open.ts';
 import type { AudioStream, OpenOptions } from '../audio/types.ts';
 import type { ChannelOptions } from '../channels/choose.ts';
-import { openTracks } from '../channels/tracks.ts';
+import { openOwnChannel, openTracks } from '../channels/tracks.ts';
 import { analyzeWith, type Progress } from '../detect/analyze.ts';
 import { type DetectionMethod, loadMethod, type MethodOptions } from '../detect/methods.ts';
 import { analyzePiece, type Piece } from '../detect/pieces.ts';
@@ -41,35 +40,17 @@ export function methodOf({ id, settings }: DetectionTask['run']): Promise<Detect
   return current.method;
 }
 
-/** What to give `detectOverlap` for a source: a file's path, or a conversation's tracks, named after their files. */
+/** What to give `detectOverlap` for a source: a file's path, one of its channels, or a conversation's tracks, named after their files. */
 export async function prepareSource<Options extends DetectionSettings>(
   { path, tracks, channel }: Source,
   options: Options,
 ): Promise<[input: string | AudioStream, options: Options]> {
-  if (channel !== undefined) return [await openOwnChannel(path, channel), options];
+  if (channel !== undefined) return [await openOwnChannel(path, channel, [], { track: options.track }), options];
   if (!tracks) return [path, options];
   return [
     await openTracks(tracks, { name: path, raw: options.raw }),
     { ...options, channels: 'separate', channelNames: channelNamesOf({ path, tracks }, options) },
   ];
-}
-
-export async function openOwnChannel(source: string | readonly string[], channel: number): Promise<AudioStream> {
-  if (typeof source !== 'string') return openAudio(source[channel]);
-  const audio = await openAudio(source);
-  if (channel >= audio.channelCount) {
-    await audio.close();
-    throw new InputError(source, `there is no channel ${channel + 1}`);
-  }
-  async function* blocks() {
-    for await (const block of audio.blocks()) yield [block[channel]];
-  }
-  return new Proxy(audio, {
-    get(target, key: keyof AudioStream) {
-      if (key === 'channelCount') return 1;
-      return key === 'blocks' ? blocks : key === 'close' ? () => target.close() : target[key];
-    },
-  });
 }
 
 export const channelNamesOf = ({ tracks }: Source, { channelNames }: ChannelOptions): readonly string[] | undefined =>

@@ -2,12 +2,11 @@ import { openAudio } from '../../audio/open.ts';
 import { frameCountOf, readSpans } from '../../audio/span-reader.ts';
 import type { AudioStream } from '../../audio/types.ts';
 import type { WavEncoding } from '../../audio/wav-writer.ts';
-import { openTracks } from '../../channels/tracks.ts';
+import { openOwnChannel, openRecording, openTracks } from '../../channels/tracks.ts';
 import { InputError } from '../../errors.ts';
 import { explainSystemError } from '../../system-errors.ts';
 import type { TrackUse } from '../../timeline/types.ts';
 import type { Source } from '../find/recordings.ts';
-import { openOwnChannel } from '../task.ts';
 import type { PlannedFile } from './destination.ts';
 import { WavFile } from './wav-file.ts';
 
@@ -53,16 +52,22 @@ const isPlain = ({ source, track, tracks, files }: CutTask): boolean =>
   !source.tracks && (!tracks || track !== undefined) && files[0].spans[0]?.channel === undefined;
 
 /** One person's channel, or all the tracks as detection heard them, at the highest of their rates. */
-async function openChannels({ source, files }: CutTask): Promise<AudioStream> {
+async function openChannels({ source, track, tracks = [], files }: CutTask): Promise<AudioStream> {
   const channel = files[0].spans[0]?.channel;
-  if (channel !== undefined) return openOwnChannel(source.tracks ?? source.path, channel);
-  let sampleRate = 0;
-  for (const path of source.tracks ?? [source.path]) {
-    const audio = await openAudio(path);
-    await audio.close();
-    sampleRate = Math.max(sampleRate, audio.sampleRate);
+  if (channel !== undefined) return openOwnChannel(source.tracks ?? source.path, channel, tracks, { track });
+  const parts =
+    source.tracks?.map((path) => ({ path, track })) ??
+    tracks.filter(({ used }) => used).map(({ track }) => ({ path: source.path, track }));
+  let [sampleRate, bitDepth] = [0, 16];
+  for (const { path, track } of parts) {
+    const part = await openAudio(path, { track });
+    await part.close();
+    sampleRate = Math.max(sampleRate, part.sampleRate);
+    bitDepth = Math.max(bitDepth, part.bitDepth ?? 0);
   }
-  return source.tracks ? openTracks(source.tracks, { sampleRate }) : openAudio(source.path);
+  const options = { sampleRate, tracks };
+  const audio = await (source.tracks ? openTracks(source.tracks, options) : openRecording(source.path, options));
+  return 'bitDepth' in audio ? audio : Object.assign(audio, { bitDepth });
 }
 
 async function writeFiles(task: CutTask): Promise<void> {
