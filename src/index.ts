@@ -1,6 +1,7 @@
 export { openAudio } from './audio/open.ts';
 export { readAudio, readMono } from './audio/read.ts';
 export type {
+  AudioBufferLike,
   AudioInput,
   AudioStream,
   AudioTrack,

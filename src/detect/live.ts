@@ -1,5 +1,7 @@
+import { toFloatChannels } from '../audio/formats/samples.ts';
 import { checkLayout, checkSamples } from '../audio/limits.ts';
 import { AudioFault } from '../audio/track.ts';
+import type { Samples } from '../audio/types.ts';
 import type { ChannelOptions } from '../channels/choose.ts';
 import { InputError, UsageError } from '../errors.ts';
 import type { LiveUpdate } from '../timeline/follower.ts';
@@ -22,8 +24,8 @@ export interface OverlapDetector {
   readonly threshold: number;
   /** Seconds of audio past a segment's end after which it has been given out. */
   readonly delay: number;
-  /** Takes mono samples, or an array a channel, from −1 to 1. */
-  push(samples: Float32Array | readonly Float32Array[]): LiveUpdate;
+  /** Takes mono samples, or an array per channel, as floats from −1 to 1 or as 16-bit integers. */
+  push(samples: Samples['samples']): LiveUpdate;
   /** Ends the stream. */
   flush(): LiveUpdate;
 }
@@ -59,11 +61,16 @@ export async function createOverlapDetector(options: LiveOptions): Promise<Overl
   };
 }
 
-function toChannels(samples: Float32Array | readonly Float32Array[], channelCount: number): readonly Float32Array[] {
-  const channels = Array.isArray(samples) ? samples : [samples];
-  const fits = (channel: unknown) => channel instanceof Float32Array && channel.length === channels[0].length;
-  if (channels.length === channelCount && channels.every(fits)) return channels;
-  throw new UsageError(`push takes an equally long Float32Array for each channel, and channelCount is ${channelCount}`);
+function toChannels(samples: Samples['samples'], channelCount: number): readonly Float32Array[] {
+  try {
+    const channels = toFloatChannels(samples);
+    if (channels.length === channelCount) return channels;
+  } catch (error) {
+    if (!(error instanceof AudioFault)) throw error;
+  }
+  throw new UsageError(
+    `push takes an equally long Float32Array or Int16Array for each channel, and channelCount is ${channelCount}`,
+  );
 }
 
 function checked(check: () => void): void {

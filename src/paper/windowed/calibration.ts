@@ -18,10 +18,6 @@ const thresholdAt = (deviations: number): number => Number(sigmoid(deviations - 
 
 export const PRESETS = { precision: thresholdAt(ONE_IN_100), recall: thresholdAt(ONE_IN_3) };
 
-export function calibratedScore(feature: number, { centre, spread }: Calibration): number {
-  return sigmoid((feature - centre) / spread);
-}
-
 /**
  * Sets the threshold on the side where the overlapped windows lie, so that a tenth of one talker's windows pass it.
  * Where the two kinds lie far apart, it goes halfway between them.
@@ -29,7 +25,8 @@ export function calibratedScore(feature: number, { centre, spread }: Calibration
 export function calibrate(single: readonly number[], overlapped: readonly number[]): Calibration {
   const typical = mean(single);
   const deviation = Math.sqrt(mean(single.map((value) => (value - typical) ** 2))) || Number.EPSILON;
-  const spread = mean(overlapped) < typical ? -deviation : deviation;
+  // Pauses count as 0 in a feature that rises, and one talker has more of them. So only a clear fall outweighs that.
+  const spread = mean(overlapped) < typical - deviation / 2 ? -deviation : deviation;
   const furthestFirst = (a: number, b: number) => (b - a) * spread;
   const tenth = single.toSorted(furthestFirst)[Math.floor(single.length / 10)];
   const halfway = (typical + mean(overlapped)) / 2;

@@ -1,8 +1,10 @@
 // The detector behind all of the paper's methods: level, measure each frame, average over 2 s, calibrate.
 
+import { sigmoid } from '../../dsp/scales.ts';
 import type { Detector, Method } from '../../timeline/detector.ts';
 import type { Frames } from '../../timeline/frames.ts';
-import { type Calibration, calibratedScore, PRESETS, THRESHOLD } from './calibration.ts';
+import { Baseline } from './baseline.ts';
+import { type Calibration, PRESETS, THRESHOLD } from './calibration.ts';
 import { type FrameRows, SAMPLE_RATE, STEP } from './frames.ts';
 import { type Means, WindowMeans } from './window-means.ts';
 
@@ -18,7 +20,11 @@ export interface Feature {
   readonly speakers?: { readonly names: readonly string[]; shareOf(means: ArrayLike<number>, speaker: number): number };
 }
 
-export function scoreWindows({ ofWindow, calibration, speakers }: Feature, windows: Means[]): Frames {
+export function scoreWindows(
+  { ofWindow, calibration, speakers }: Feature,
+  windows: Means[],
+  baseline = new Baseline(),
+): Frames {
   const column = (read: (means: Float64Array) => number) => {
     const values = new Float32Array(windows.length);
     windows.forEach((means, i) => {
@@ -27,7 +33,10 @@ export function scoreWindows({ ofWindow, calibration, speakers }: Feature, windo
     return values;
   };
   return {
-    overlap: column((means) => calibratedScore(ofWindow(means), calibration)),
+    overlap: Float32Array.from(windows, (means) => {
+      const distance = means ? (ofWindow(means) - calibration.centre) / calibration.spread : Number.NaN;
+      return sigmoid(baseline.follow(distance)) || 0;
+    }),
     speech: column(() => 1),
     activity: speakers?.names.map((_, speaker) => column((means) => speakers.shareOf(means, speaker))),
   };
@@ -35,16 +44,17 @@ export function scoreWindows({ ofWindow, calibration, speakers }: Feature, windo
 
 export function createWindowedDetector(feature: Feature): Detector {
   const windows = new WindowMeans(feature.measure());
+  const baseline = new Baseline();
   return {
     sampleRate: SAMPLE_RATE,
     step: STEP,
     lookAhead: windows.lookAhead,
     threshold: THRESHOLD,
     presets: PRESETS,
-    memory: windows.memory,
+    memory: windows.memory + Baseline.memory,
     speakers: feature.speakers?.names,
-    push: (samples) => scoreWindows(feature, windows.push(samples)),
-    flush: () => scoreWindows(feature, windows.flush()),
+    push: (samples) => scoreWindows(feature, windows.push(samples), baseline),
+    flush: () => scoreWindows(feature, windows.flush(), baseline),
   };
 }
 

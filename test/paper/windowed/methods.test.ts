@@ -3,6 +3,8 @@ import { describe, expect, test } from 'vitest';
 import { loadMethod } from '../../../src/detect/methods.ts';
 import { concatenate, mean } from '../../../src/dsp/arrays.ts';
 import { enrollSpeakers } from '../../../src/paper/enrolment/enroll.ts';
+import { Baseline } from '../../../src/paper/windowed/baseline.ts';
+import { calibrate } from '../../../src/paper/windowed/calibration.ts';
 import { Random } from '../../../src/random.ts';
 import { joinFrames } from '../../../src/timeline/frames.ts';
 import { chunksOf, largestGap, sine } from '../../support/signals.ts';
@@ -81,10 +83,22 @@ describe.each(['pyknogram', 'pyknogram-linear', 'cnmf-ratio', 'cnmf-variance', '
     });
 
     test('forgets what came before its memory', () => {
-      const long = concatenate([scene.map((x) => 100 * x), scene, scene]);
+      const long = concatenate([scene.map((x) => 100 * x), ...Array(8).fill(scene)]);
       const settled = 100 * Math.ceil(createDetector().memory);
       const late = framesOf(long.subarray(3 * RATE)).overlap.subarray(settled);
+      expect(late.length).toBeGreaterThan(1000);
       expect(largestGap(late, framesOf(long).overlap.subarray(300 + settled))).toBeLessThan(1e-3);
     });
   },
 );
+
+test('the threshold follows a recording whose typical value is far from the calibrated one', () => {
+  const [baseline, random] = [new Baseline(), new Random(1)];
+  const distances = Array.from({ length: 12000 }, () => baseline.follow(random.normal(3, 0.7))).slice(2000);
+  expect(distances.filter((distance) => distance >= 0).length / distances.length).toBeCloseTo(0.1, 1);
+});
+
+test('a feature is taken to fall in overlap only where it clearly does', () => {
+  const single = [9, 11, 9, 11];
+  expect([[9.8], [9]].map((overlapped) => calibrate(single, overlapped).spread)).toEqual([1, -1]);
+});

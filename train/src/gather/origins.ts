@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import type { FileTree, Origin } from './source.ts';
 
 export interface Places {
-  base: string;
+  base?: string | undefined;
   /** Holds `<owner>+<name>/repo` for each repository that need not be cloned. */
   mirror?: string | undefined;
   /** Where clones and Debian packages are kept between runs. */
@@ -14,7 +14,7 @@ export interface Places {
 const MAX_OUTPUT_BYTES = 2 ** 31;
 
 export function openOrigin(origin: Origin, places: Places): FileTree {
-  if (origin === 'base') return folderTree(places.base);
+  if (origin === 'base') return folderTree(places.base ?? '');
   if ('debian' in origin) return folderTree(unpackDebian(origin.debian, places.downloads));
   return commitTree(findClone(origin.repository, origin.commit, places), origin.commit);
 }

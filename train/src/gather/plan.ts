@@ -26,7 +26,7 @@ export function planOutputs(source: Source, tree: FileTree): Output[] {
     const kind = name.slice(0, name.indexOf('/'));
     const group = rule.group ? expand(rule.group, rule, clip, speaker) : kind === 'speech' ? dirname(name) : name;
     const side = hashToUnit(group) < (rule.heldOut ?? 0) ? 'held-out' : 'training';
-    const path = `${side}/${name}${source.origin === 'base' ? extname(clip) : kind === 'rooms' ? '.flac' : '.opus'}`;
+    const path = `${side}/${name}${source.origin === 'base' || kind === 'turns' ? extname(clip) : kind === 'rooms' ? '.flac' : '.opus'}`;
     const output = outputs.get(path) ?? { path, kind, clips: [], maxSeconds: rule.maxSeconds ?? Infinity };
     output.clips.push(clip);
     outputs.set(path, output);

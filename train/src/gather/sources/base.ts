@@ -61,3 +61,28 @@ export const BASE: Source[] = [
     to: 'turns/$1',
   }),
 ];
+
+/** What stands in for the base folder's turns and rooms where there is none. */
+export const WITHOUT_BASE: Source[] = [
+  {
+    title: 'AMI turn times, from their repository',
+    credit: 'Carletta et al., 2005; Brno University of Technology',
+    licence: 'CC BY 4.0',
+    origin: { repository: 'BUTSpeechFIT/AMI-diarization-setup', commit: '2509d8933721023fab4def2618aabd5c28eb82e9' },
+    // The meetings that the models are scored on are left out.
+    rules: [{ match: /^only_words\/rttms\/train\/(?!EN20|ES200[23]|IS1000)(\w+)\.rttm$/, to: 'turns/$1' }],
+  },
+  {
+    title: 'Web Audio impulse responses',
+    credit: 'The Chromium authors',
+    licence: 'Apache 2.0',
+    origin: { repository: 'GoogleChromeLabs/web-audio-samples', commit: 'f5fb1a57acce3f7f0a4aedb443de8cc39f206973' },
+    // The rest are effects, and no rooms.
+    rules: [
+      {
+        match: /\/impulse-responses\/((?:binaural|cardiod|kitchen|omni|super-ceiling|matrix-reverb[23])[\w-]*)\.wav$/,
+        to: 'rooms/web-audio/$1',
+      },
+    ],
+  },
+];
