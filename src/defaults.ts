@@ -5,6 +5,7 @@ export const DEFAULT_MIN_DURATION = 0.1;
 export const DEFAULT_MIN_GAP = 0.1;
 
 export const CHANNEL_MODES = ['auto', 'mix', 'separate'] as const;
+/** Whether channels are a mix or one talker each. `auto` listens and decides. */
 export type ChannelMode = (typeof CHANNEL_MODES)[number];
 
 /** Seconds, for `cut`. An overlap's edges are its quietest part, so a margin goes with it. */

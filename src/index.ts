@@ -11,7 +11,7 @@ export type {
   Samples,
 } from './audio/types.ts';
 export { encodeWav, type WavEncoding } from './audio/wav-writer.ts';
-export { openTracks } from './channels/tracks.ts';
+export { openTracks, type Recording, type TrackOptions } from './channels/tracks.ts';
 export type { ChannelMode } from './defaults.ts';
 export {
   type AnalysisOptions,

@@ -1,6 +1,6 @@
 // The package as a user gets it: packed, then laid out in another folder beside its runtime dependencies alone.
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { publint } from 'publint';
 import { build } from 'vite';
@@ -26,7 +26,7 @@ beforeAll(() => {
   // From a copy without the build scripts, since packing would rebuild dist/ under the other tests.
   const manifest = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
   const staged = join(app, 'staged');
-  for (const name of ['dist', 'docs', 'sample', 'LICENSE'])
+  for (const name of ['dist', 'docs', 'sample', 'LICENSE', 'README.md', 'CHANGELOG.md'])
     cpSync(join(ROOT, name), join(staged, name), { recursive: true });
   writeFileSync(join(staged, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
   tarball = join(staged, output('npm', ['pack', '--silent'], staged).trim());
@@ -38,9 +38,9 @@ beforeAll(() => {
   for (const [path] of dependencies) cpSync(join(ROOT, path), join(app, path), { recursive: true });
 });
 
-test('the install is under 25 MB, with nothing native and no install script', () => {
+test('the install is under 15 MB, with nothing native and no install script', () => {
   const files = filesBelow(join(app, 'node_modules'));
-  expect(files.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(25e6);
+  expect(files.reduce((bytes, path) => bytes + statSync(path).size, 0)).toBeLessThan(15e6);
   expect(files.filter((path) => /\.node$|binding\.gyp$/.test(path))).toEqual([]);
   expect(dependencies.filter(([, { hasInstallScript }]) => hasInstallScript)).toEqual([]);
 });
@@ -60,7 +60,7 @@ test('the command, with its worker threads, and the library agree', () => {
   const [result] = lines.trim().split('\n').map(JSON.parse);
   const script = `import { detectOverlap } from 'overtalk';
     console.log(JSON.stringify(await detectOverlap(process.argv[1])));`;
-  expect(result.segments.length).toBeGreaterThan(0);
+  expect(result.segments).toHaveLength(2);
   expect(JSON.parse(output('node', ['--input-type=module', '-e', script, SAMPLE]))).toEqual(result);
 });
 
@@ -84,7 +84,18 @@ test('a Vite app builds with no configuration, and holds no Node, command-line o
   // The bundler marks each source file with a comment.
   const sources = ours.flatMap((id) => readFileSync(id, 'utf8').match(/(?<=^\/\/#region ).*/gm) ?? []);
   expect(sources).toContain('src/detect/analyze.ts');
-  expect(sources.filter((source) => /^src\/(cli|report|io|corpus)\//.test(source))).toEqual([]);
+  expect(sources.filter((source) => /^src\/(cli|report|batch)\//.test(source))).toEqual([]);
+});
+
+test('the links in the packed manual lead to packed files', () => {
+  const pages = filesBelow(installed).filter((path) => path.endsWith('.md'));
+  const broken = pages.flatMap((page) =>
+    Array.from(readFileSync(page, 'utf8').matchAll(/\]\((?!\w+:)([^)#]+)/g), ([, link]) =>
+      resolve(page, '..', link),
+    ).filter((target) => !existsSync(target)),
+  );
+  expect(pages).toContain(join(installed, 'docs/speakers.md'));
+  expect(broken).toEqual([]);
 });
 
 test('publint and arethetypeswrong find nothing wrong', async () => {

@@ -22,6 +22,7 @@ export const METHODS = {
   sapvr: async () => windowed((await import('../paper/baselines/sapvr.ts')).sapvr),
 } satisfies Record<string, () => Promise<Method>>;
 
+/** A detector's name. */
 export type MethodName = keyof typeof METHODS;
 
 export const DEFAULT_METHOD: MethodName = 'neural';

@@ -9,6 +9,7 @@ import { shareOf } from '../timeline/statistics.ts';
 import { attribute, completeTurns, countTalkOver } from '../timeline/talk-over.ts';
 import type { OverlapResult, Turn } from '../timeline/types.ts';
 
+/** What `summarize` takes. */
 export interface SummaryOptions extends SegmentOptions {
   /** Include every frame's score. */
   scores?: boolean;

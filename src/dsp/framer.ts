@@ -8,6 +8,7 @@ const GROUP_FRAMES = 4;
 const BATCH_SAMPLES = 40_960;
 const MAX_BATCH_GROUPS = 64;
 
+/** How a spectrogram's frames are cut. */
 export interface SpectrogramOptions {
   /** Samples under the periodic Hann window, at most FFT_SIZE. */
   windowLength: number;

@@ -1,5 +1,6 @@
 // Runs the manual's sh, ts and js blocks, each page in order in a folder of its own. A block that needs what a test
-// cannot have, such as a microphone, is marked `no-run` after its language.
+// cannot have, such as a microphone, is marked `no-run` after its language. A text block right after one is what it
+// prints, where a line of "…" stands for any lines.
 import { spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
@@ -18,9 +19,10 @@ const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 
 function blocksOf(page) {
   const text = textOf(page);
-  return [...text.matchAll(/^( *)```(\w*)(.*)\n([\s\S]*?)^ *```$/gm)]
+  return [...text.matchAll(/^( *)```(\w*)(.*)\n([\s\S]*?)^ *```$(?:\n\n```text\n([\s\S]*?)^```$)?/gm)]
     .filter(([, , language, flags]) => language in LANGUAGES && !flags.includes('no-run'))
-    .map(({ 1: indent, 2: language, 4: code, index }) => ({
+    .map(({ 1: indent, 2: language, 4: code, 5: shown, index }) => ({
+      shown,
       place: `${page}:${text.slice(0, index).split('\n').length}`,
       language: LANGUAGES[language],
       code: code.replace(new RegExp(`^${indent}`, 'gm'), ''),
@@ -55,8 +57,9 @@ describeWithProgram('ffmpeg', 'the examples', () =>
       beforeAll(() => cpSync(playground, cwd, { recursive: true }));
 
       test.each(blocksOf(page).map((block) => [block.place, block]))('%s runs', (_, block) => {
-        const { status, stderr } = run(block, cwd);
+        const { status, stdout, stderr } = run(block, cwd);
         expect(status, stderr).toBe(0);
+        for (const lines of block.shown?.split(/^ *…\n/m) ?? []) expect(stderr + stdout).toContain(lines);
       });
     });
   }),

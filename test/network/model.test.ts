@@ -21,7 +21,7 @@ const MODEL = randomModel(
 );
 const BYTES = encodeModel(MODEL);
 
-const decode = (bytes) => decodeModel({ name: 'mine.bin', bytes });
+const decode = (bytes) => decodeModel({ name: 'mine.bin', bytes }, 'overlap');
 const withoutWeights = (model) => ({ ...model, layers: model.layers.map(({ weights, ...rest }) => rest) });
 
 /** The file with another header. */
@@ -52,14 +52,17 @@ test('a model comes back from its file, wherever the bytes lie in their buffer',
   expectToBeModel(decode(Buffer.concat([Buffer.alloc(1), BYTES]).subarray(1)));
 });
 
-test('a version 1 file still opens whole', () => {
-  expectToBeModel(decode(readFileSync(new URL('version-1.bin', import.meta.url))));
+test.each([1, 2])('a version %d file still opens whole', (version) => {
+  expectToBeModel(decode(readFileSync(new URL(`version-${version}.bin`, import.meta.url))));
 });
 
 test.each([
   ['not an Overtalk weights file', new Uint8Array(0)],
   ['not an Overtalk weights file', Buffer.from('RIFF, and so a recording')],
-  ['format version 2', BYTES.with(4, 2)],
+  ['format version 3', BYTES.with(4, 3)],
+  ['its checksum is wrong', BYTES.with(-9, BYTES.at(-9) ^ 1)],
+  ['these weights do not find overlap', readFileSync(new URL('../../weights/speakers.bin', import.meta.url))],
+  ['layer 1 needs a peak', withHeader(({ layers }) => Object.assign(layers[0], { peak: 1e30 }))],
   ['cut short', BYTES.subarray(0, 40)],
   ['cut short', BYTES.subarray(0, -4)],
   ['goes on after its last layer', Buffer.concat([BYTES, Buffer.alloc(4)])],
@@ -78,19 +81,12 @@ test.each([
   expect(() => decode(bytes)).toThrow(new RegExp(`^mine\\.bin: .*${reason}.*$`));
 });
 
-test('a damaged file is either refused or gives scores from 0 to 1', async () => {
-  const value = fc.oneof(fc.nat(255), fc.integer({ min: 0x30, max: 0x39 }));
-  await fc.assert(
-    fc.asyncProperty(fc.nat(BYTES.length - 1), value, async (place, byte) => {
-      const create = await neural({ model: { name: 'mine.bin', bytes: BYTES.with(place, byte) } }).catch((error) => {
-        expect(error).toBeInstanceOf(InputError);
-      });
-      if (!create) return;
-      const detector = create();
-      const scores = [...detector.push(CLIP).overlap, ...detector.flush().overlap];
-      expect(scores.filter((score) => score >= 0 && score <= 1)).toHaveLength(25);
-    }),
-    { seed: 1, numRuns: 300 },
+test('a file with any one bit flipped is refused', () => {
+  const isRefused = (place, bit) =>
+    expect(() => decode(BYTES.with(place, BYTES[place] ^ (1 << bit)))).toThrow(InputError);
+  fc.assert(
+    fc.property(fc.nat(BYTES.length - 1), fc.nat(7), (place, bit) => void isRefused(place, bit)),
+    { seed: 1, numRuns: 500 },
   );
 });
 
@@ -99,11 +95,11 @@ test('weights that have diverged are not stored', () => {
   expect(() => encodeModel({ ...MODEL, layers })).toThrow('layer 2 has a weight or bias that is not finite');
 });
 
-test.each(['default', 'fast'])('the %s model is bundled, and looks at most 3 s ahead', async (model) => {
+test.each(['default', 'fast'])('the %s model is bundled, and looks under 1 s ahead', async (model) => {
   const { threshold, presets, lookAhead } = (await neural({ model }))();
   expect(presets.recall).toBeLessThanOrEqual(threshold);
   expect(presets.precision).toBeGreaterThanOrEqual(threshold);
-  expect(lookAhead).toBeLessThanOrEqual(3);
+  expect(lookAhead).toBeLessThan(1);
 });
 
 test('an unknown model name lists the known ones', async () => {

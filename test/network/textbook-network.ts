@@ -81,6 +81,7 @@ export function randomModel(framesPerStep, shapes, samples) {
   const model = {
     framesPerStep,
     layers,
+    task: 'overlap',
     smoothing: 5,
     calibration: { slope: 1.2, offset: -0.3 },
     threshold: 0.4,

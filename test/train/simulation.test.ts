@@ -1,17 +1,23 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
-import { concatenate } from '../../src/dsp/arrays.ts';
+import { describe, expect, test } from 'vitest';
+import { resample } from '../../src/audio/resampler.ts';
+import { concatenate, splitRows } from '../../src/dsp/arrays.ts';
 import { sigmoid } from '../../src/dsp/scales.ts';
 import { Random } from '../../src/random.ts';
 import { coveredBy } from '../../src/timeline/spans.ts';
 import { fitLogistic } from '../../train/src/calibration/logistic.ts';
+import { prune } from '../../train/src/network/prune.ts';
+import { recode } from '../../train/src/simulation/codecs.ts';
+import { simulate } from '../../train/src/simulation/example.ts';
 import { SIMULATION } from '../../train/src/simulation/settings.ts';
 import { play, rms, soundOf } from '../../train/src/simulation/sound.ts';
 import { STRETCH_MARGIN, stretch } from '../../train/src/simulation/stretch.ts';
 import { targetsOf } from '../../train/src/simulation/targets.ts';
 import { drawPattern } from '../../train/src/simulation/turns.ts';
 import { voiceOf } from '../../train/src/simulation/voice.ts';
+import { describeWithProgram } from '../support/command.ts';
 import { sine } from '../support/signals.ts';
+import { talk } from '../support/voices.ts';
 
 const tone = (hertz, length, amplitude = 0.1) => sine(hertz, amplitude, length, 16000);
 const pitchOf = (clip) => (clip.filter((sample, n) => sample >= 0 && clip[n - 1] < 0).length * 16000) / clip.length;
@@ -82,4 +88,94 @@ test('the logistic fit recovers a planted line', () => {
   );
   expect(slope).toBeCloseTo(0.7, 1);
   expect(offset).toBeCloseTo(-1, 1);
+});
+
+describe('with clean sources', () => {
+  const random = new Random(4);
+  // Phrases of a steady tone, so that two talkers at once are two tones.
+  const voices = [230, 1900].map((hertz) =>
+    voiceOf(
+      soundOf(
+        concatenate(
+          Array.from({ length: 8 }, () => [tone(hertz, 4800, 1e-5), tone(hertz, 8000 + random.below(16000))]).flat(),
+        ),
+      ),
+    ),
+  );
+  const corpus = {
+    voices: [voices],
+    unscripted: [],
+    noise: [],
+    music: [],
+    vocal: [],
+    interjections: [],
+    rooms: [],
+    meetings: [],
+  };
+  const off = Object.fromEntries(Object.keys(SIMULATION).map((name) => [name, 0]));
+  const settings = { ...off, argument: 1, labels: [{ widening: 0, gap: 0, weight: 1 }] };
+  const place = { background: new Float32Array(192000) };
+
+  test('the labels agree with the energy of each talker', () => {
+    const tally = { agreed: 0, frames: 0, several: 0 };
+    for (let seed = 0; seed < 6; seed++) {
+      const { samples, targets } = simulate(corpus, place, new Random(seed), settings);
+      const levels = [230, 1900].map((hertz) => splitRows(samples, 320).map((frame) => amplitudeAt(frame, hertz)));
+      const heard = levels.map((track) => track.map((level) => level > 0.06 * Math.max(...track)));
+      for (let frame = 0; frame < 600; frame++) {
+        tally.agreed += targets[3 * frame + heard[0][frame] + heard[1][frame]];
+        tally.several += targets[3 * frame + 2];
+        tally.frames++;
+      }
+    }
+    expect(tally.several / tally.frames).toBeGreaterThan(0.1);
+    expect(tally.agreed / tally.frames).toBeGreaterThan(0.9);
+  });
+});
+
+/** Under a Hann window. */
+function amplitudeAt(frame, hertz) {
+  const part = (wave) =>
+    frame.reduce(
+      (sum, x, n) => sum + x * Math.sin((Math.PI * n) / 320) ** 2 * wave((2 * Math.PI * hertz * n) / 16000),
+      0,
+    );
+  return Math.hypot(part(Math.sin), part(Math.cos));
+}
+
+describeWithProgram('ffmpeg', 'real codecs', () => {
+  test('keep the time of what they code', () => {
+    for (let seed = 0; seed < 8; seed++) {
+      const clip = concatenate([
+        new Float32Array(96000),
+        resample(talk('bob', 3), 8000, 16000),
+        new Float32Array(48000),
+      ]);
+      const onset = (loud = 2 * rms(clip)) => clip.findIndex((sample) => Math.abs(sample) > loud);
+      const [before, original] = [onset(), clip.slice()];
+      recode([clip], new Random(seed));
+      expect(clip[97000]).not.toBe(original[97000]);
+      expect(Math.abs(onset() - before)).toBeLessThan(320);
+    }
+  });
+});
+
+test('pruning keeps the channels that matter', () => {
+  const layer = (inChannels, weights, bias) => ({
+    inChannels,
+    outChannels: bias.length,
+    taps: 1,
+    height: 1,
+    weights: Float32Array.from(weights),
+    bias: Float32Array.from(bias),
+  });
+  const whole = { layers: [layer(1, [1, 5, 2], [10, 20, 30]), layer(3, [1, 0, 3], [7])] };
+  const { layers } = prune(whole, { layers: [{ outChannels: 2 }, { outChannels: 1 }] });
+  expect(layers.map(({ weights, bias }) => [[...weights], [...bias]])).toEqual([
+    [
+      [2, 1],
+      [30, 10],
+    ],
+    [[3, 1], [7]],
+  ]);
 });

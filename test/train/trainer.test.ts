@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { detectOverlap } from '../../src/detect/analyze.ts';
 import { concatenate } from '../../src/dsp/arrays.ts';
+import { decodeModel } from '../../src/network/model.ts';
+import { isBetter } from '../../train/src/training/validation.ts';
 import { overtalk, scratchFolder } from '../support/command.ts';
 import { describeIf } from '../support/suites.ts';
 import { talk, together, writeSpeakers } from '../support/voices.ts';
@@ -49,8 +51,27 @@ describeIf(LIBTORCH, 'LIBTORCH is not set', 'the trainer', () => {
     expect(stored('resumed', 'quick.bin').equals(stored('whole', 'quick.bin'))).toBe(true);
   });
 
+  test('a short run lowers the loss, of each network', () => {
+    const lastLoss = (...args) => Number(/loss: \w+ ([\d.]+)\n$/.exec(train(...args).stderr)[1]);
+    expect(lastLoss('longer', 60)).toBeLessThan(0.85 * lastLoss('briefly', 1));
+    const speakers = ['--recipe', 'speakers', '--batch', '16'];
+    expect(lastLoss('voices', 12, ...speakers)).toBeLessThan(lastLoss('voices-briefly', 1, ...speakers));
+    expect(
+      decodeModel({ name: 'voices', bytes: stored('voices', 'speakers.bin') }, 'speakers').layers.at(-1).outChannels,
+    ).toBe(64);
+  });
+
+  test("tuning on one's own labels prints the scores before and after, and writes only what is better", () => {
+    const { stdout, status } = train('tuned', 2, '--from', 'fast', '--conversations', 'sample');
+    expect(stdout).toMatch(
+      /^before: simulated AP [\d.]+, sample \(held out\) AP [\d.]+\n(after, tuned.bin: |tuned got no better)/,
+    );
+    expect(existsSync(join(folder, 'tuned/tuned.bin'))).toBe(stdout.includes('after'));
+    expect(status).toBe(stdout.includes('after') ? 0 : 1);
+  });
+
   test("refuses another run's checkpoint, and a corpus without turns", () => {
-    expect(train('whole', 4, '--seed', '7')).toMatchObject({
+    expect(train('whole', 5, '--seed', '7')).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('other settings'),
     });
@@ -81,4 +102,16 @@ describeIf(LIBTORCH, 'LIBTORCH is not set', 'the trainer', () => {
     expect(precision).toBeGreaterThan(0.8);
     expect(Math.abs(precision - recall)).toBeLessThan(0.03);
   });
+});
+
+test('a gain elsewhere does not make up for a loss on held-out labels', () => {
+  const sets = [{ name: 'simulated' }, { name: 'own', isBinding: true }];
+  const start = [80, 70];
+  expect(
+    [
+      [85, 69],
+      [79, 72],
+      [77, 72],
+    ].map((scores) => isBetter(scores, sets, start, start)),
+  ).toEqual([false, true, false]);
 });

@@ -1,5 +1,6 @@
 import { UsageError } from '../../errors.ts';
 
+/** The size of a set of CNMF bases. */
 export interface CnmfShape {
   /** Values in a frame of the spectrogram. */
   readonly bins: number;
@@ -15,6 +16,7 @@ export interface CnmfBases extends CnmfShape {
   readonly values: Float32Array;
 }
 
+/** How CNMF learns. */
 export interface CnmfSettings {
   /** The paper's λ. */
   readonly sparsity: number;

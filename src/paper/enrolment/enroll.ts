@@ -2,6 +2,7 @@ import type { AudioInput } from '../../audio/types.ts';
 import type { StoredInput } from '../../stored-file.ts';
 import type { EnrolmentSettings } from '../cnmf/enrolment.ts';
 
+/** What `enrollSpeakers` takes. */
 export interface EnrollOptions extends Partial<EnrolmentSettings> {
   /** Earlier bases to extend, as a path or as bytes. */
   bases?: StoredInput;

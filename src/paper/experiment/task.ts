@@ -1,6 +1,5 @@
 import { resample } from '../../audio/resampler.ts';
 import type { SpeakerFolder } from '../../batch/find/speakers.ts';
-import { atSampleRate } from '../../channels/resampling-detector.ts';
 import { loadMethod } from '../../detect/methods.ts';
 import { mean, rootMeanSquare } from '../../dsp/arrays.ts';
 import { Random } from '../../random.ts';
@@ -64,8 +63,9 @@ async function loadJudges({ design: { methods }, enrolment, model }: TrialTask):
     else if (!isCnmfMethod(method)) {
       const { createDetector } = await loadMethod({ method, model: method === 'neural' ? model : undefined });
       judges.push((clip) => {
-        const detector = atSampleRate(createDetector(), TRIAL_RATE);
-        return { [method]: clipScore(joinFrames([detector.push(clip), detector.flush()])) };
+        const detector = createDetector();
+        const samples = resample(clip, TRIAL_RATE, detector.sampleRate);
+        return { [method]: clipScore(joinFrames([detector.push(samples), detector.flush()])) };
       });
     }
   }

@@ -15,6 +15,7 @@ const MAX_SIR = 60;
 /** A recording that can be read more than once. */
 export type MixInput = Exclude<AudioInput, AsyncIterable<Uint8Array>>;
 
+/** What `mixRecordings` takes. */
 export interface MixOptions {
   /** How far the first talker's active speech lies above the second's, in dB. */
   sir: number;
@@ -43,7 +44,7 @@ export async function mixRecordings(
   const inputs = [first, second];
   const sampleRate = Math.max(await sampleRateOf(first), await sampleRateOf(second));
   async function* pairs() {
-    const tracks = await openTracks(inputs, { sampleRate });
+    const tracks = await openTracks(inputs, { sampleRate, tracks: [] });
     yield* tracks.blocks();
   }
   async function* sums(firstGain: number, secondGain: number) {

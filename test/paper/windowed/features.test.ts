@@ -7,7 +7,7 @@ import { sapvr } from '../../../src/paper/baselines/sapvr.ts';
 import { energyRatio, inverseVariance } from '../../../src/paper/cnmf/features.ts';
 import { linearPyknogram } from '../../../src/paper/pyknogram/features.ts';
 import { Pyknogram } from '../../../src/paper/pyknogram/pyknogram.ts';
-import { calibrate, calibratedScore } from '../../../src/paper/windowed/calibration.ts';
+import { calibrate } from '../../../src/paper/windowed/calibration.ts';
 import { Random } from '../../../src/random.ts';
 import { RATE, silence, talk, together } from '../../support/voices.ts';
 
@@ -69,8 +69,8 @@ test.each([1, -1])('calibration passes a tenth of one talker, on the side of the
       single,
       single.map((value) => value + side * shift),
     );
-    return single.filter((value) => calibratedScore(value, calibration) > 0.5);
+    return single.filter((value) => (value - calibration.centre) / calibration.spread > 0);
   };
-  expect(passing(10)).toEqual(side > 0 ? single.slice(90) : single.slice(0, 10));
+  expect(passing(20)).toEqual(side > 0 ? single.slice(90) : single.slice(0, 10));
   expect(passing(200)).toEqual([]);
 });

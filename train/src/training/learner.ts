@@ -13,7 +13,7 @@ import type { Scores } from './validation.ts';
 
 /** Lifts small gradients into the range of half precision. */
 const LOSS_SCALE = 4096;
-const LOSS_DECAY = 0.98;
+const LOSS_STEPS = 50;
 
 /** One network in training. */
 export class Learner {
@@ -30,7 +30,8 @@ export class Learner {
   readonly #objective: Objective;
   readonly #optimiser: Optimiser;
   readonly #weightDecay: number;
-  readonly #recentLoss = Tensor.from(Float32Array.of(1));
+  readonly #recentLoss = Tensor.from(Float32Array.of(0));
+  #stepsTaken = 0;
 
   constructor(
     { name, outline, rate, teacher }: LearnerRecipe,
@@ -82,7 +83,8 @@ export class Learner {
       pace * this.#rate,
       this.#weightDecay,
     );
-    this.#recentLoss.assign(this.#recentLoss.times(LOSS_DECAY).plus(labelLoss.detached(), 1 - LOSS_DECAY));
+    const weight = 1 / Math.min(++this.#stepsTaken, LOSS_STEPS);
+    this.#recentLoss.assign(this.#recentLoss.times(1 - weight).plus(labelLoss.detached(), weight));
     return last.detached();
   }
 
