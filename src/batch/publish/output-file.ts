@@ -1,4 +1,4 @@
-import { closeSync, openSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, lstatSync, openSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { withFile } from '../../system-errors.ts';
 import { Drafts } from './drafts.ts';
 import { type Claim, refuseToReplace } from './guard.ts';
@@ -6,6 +6,8 @@ import { type Claim, refuseToReplace } from './guard.ts';
 export interface OutputOptions extends Claim {
   /** Leaves the verdict on an existing file until the new one is written, since the two may be equal. */
   readonly mayBeEqual?: boolean;
+  /** The caller's own drafts in the same folder, which spare many small files a lock each. */
+  readonly drafts?: Drafts;
 }
 
 /** A file that appears whole at `commit` or not at all, and that no other run can write meanwhile. */
@@ -13,7 +15,7 @@ export class OutputFile {
   readonly #path: string;
   readonly #claim: Claim | undefined;
   /** Absent for a device or a pipe, which is written directly because a rename would replace it. */
-  readonly #staging: { drafts: Drafts; draft: string; target: string } | undefined;
+  readonly #staging: { drafts: Drafts; draft: string; target: string; isShared: boolean } | undefined;
   #descriptor: number | undefined;
 
   /** Without `options`, whatever is at `path` is replaced. */
@@ -23,9 +25,10 @@ export class OutputFile {
     if (options && !options.mayBeEqual) refuseToReplace(path, options);
     const existing = withFile(path, () => statSync(path, { throwIfNoEntry: false }));
     if (!existing || existing.isFile()) {
-      const target = existing ? realpathSync(path) : path;
-      const drafts = new Drafts(target);
-      this.#staging = { drafts, draft: drafts.newPath(), target };
+      const isLink = existing && lstatSync(path).isSymbolicLink();
+      const target = isLink ? realpathSync(path) : path;
+      const drafts = (!isLink && options?.drafts) || new Drafts(target);
+      this.#staging = { drafts, draft: drafts.newPath(), target, isShared: drafts === options?.drafts };
     }
     // A file that is replaced keeps its permissions.
     this.#descriptor = withFile(path, () => openSync(this.#staging?.draft ?? path, 'w', existing?.mode));
@@ -57,7 +60,7 @@ export class OutputFile {
   /** Does nothing after `commit`. The end of the process discards too. */
   discard(): void {
     this.#close();
-    this.#staging?.drafts.close();
+    if (!this.#staging?.isShared) this.#staging?.drafts.close();
   }
 
   #close(): void {

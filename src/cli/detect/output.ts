@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type { RecordingOutcome } from '../../batch/detect-many.ts';
 import { isFolder, placeOf, realPathOf, statsOf } from '../../batch/find/inputs.ts';
 import { filesOf, type Source, shardSuffix, sideFilesOf } from '../../batch/find/recordings.ts';
+import type { Drafts } from '../../batch/publish/drafts.ts';
 import type { OutputFile } from '../../batch/publish/output-file.ts';
 import { failureOf, InputError, UsageError } from '../../errors.ts';
 import type { FormatOptions, OutputFormat } from '../../labels/format.ts';
@@ -30,6 +31,8 @@ export class Output {
   readonly #folder: string | undefined;
   readonly #totals: Totals;
   #file: OutputFile | undefined;
+  /** The part of the output folder that was last written to. */
+  #current: { folder: string; real: string; drafts?: Drafts } | undefined;
   #header: string;
 
   constructor(recordings: readonly Recording[], request: DetectRequest) {
@@ -105,10 +108,22 @@ export class Output {
   /** The file belongs to its recording, so that a namesake from another folder cannot replace it in a later run. */
   async #writeOwnFile(recording: Recording, text: string): Promise<void> {
     const { writeAtomically } = await import('../../batch/publish/output-file.ts');
+    const { Drafts } = await import('../../batch/publish/drafts.ts');
+    const { force, shard } = this.#request;
     const path = this.#pathOf(recording);
-    const source = relative(realPathOf(dirname(path)), placeOf(recording.path));
+    const folder = dirname(path);
     try {
-      writeAtomically(path, text, { author: `detect ${source}`, force: this.#request.force, mayBeEqual: true });
+      if (this.#current?.folder !== folder) {
+        this.#current?.drafts?.close();
+        this.#current = undefined;
+        // Runs of one recording each may share a folder, so they lock only their own file.
+        const drafts =
+          this.#recordings.length > 1 ? new Drafts(join(folder, `results${shardSuffix(shard)}`)) : undefined;
+        this.#current = { folder, real: realPathOf(folder), drafts };
+      }
+      const { real, drafts } = this.#current;
+      const author = `detect ${relative(real, placeOf(recording.path))}`;
+      writeAtomically(path, text, { author, force, drafts, mayBeEqual: true });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       reportFailure(error);
