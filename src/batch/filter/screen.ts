@@ -124,7 +124,7 @@ function finderIn(result: OverlapResult): (excerpt: Excerpt) => Finding | string
       speakers: people
         .filter(([, spans]) => totalSeconds(inside(spans)) >= SPEAKER_SECONDS)
         .map(([name]) => `${file} ${name}`),
-      warning: result.warning || end > duration ? warningOf(result) : undefined,
+      warning: warningOf(result),
     };
   };
 }
