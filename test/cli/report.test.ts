@@ -100,7 +100,7 @@ test('one track per person gives people and clips, also from stored results, and
 test("the user's own file is replaced only with --force, and an earlier report always", () => {
   save('mine.html', 'mine');
   const run = (...flags) => report(['debates.json', '--out', 'mine.html', ...flags]).status;
-  expect([run(), readFileSync(join(folder, 'mine.html'), 'utf8'), run('--force'), run()]).toEqual([2, 'mine', 0, 0]);
+  expect([run(), readFileSync(join(folder, 'mine.html'), 'utf8'), run('--force'), run()]).toEqual([1, 'mine', 0, 0]);
 });
 
 test('a bad file is named, and costs the others nothing', () => {

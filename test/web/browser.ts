@@ -18,6 +18,7 @@ export async function visit(browser, url, options = {}) {
     expect(requests.filter((request) => !request.startsWith(url) && !/^(data|blob):/.test(request))).toEqual([]);
     expect(errors).toEqual([]);
   });
+  await context.addInitScript(() => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 2 }));
   const page = await context.newPage();
   page.setDefaultTimeout(60_000);
   await page.goto(url);

@@ -242,6 +242,13 @@ describeInChromium('the page in Chromium', () => {
     expect(await page.locator('.recordings .cancelled').textContent()).toContain('long.wav');
   });
 
+  test('shares a long recording between workers, and finds what one thread finds', async () => {
+    writeFileSync(at('long.wav'), encodeWav({ sampleRate: RATE, samples: concatenate(Array(35).fill(samples)) }));
+    const page = await visit(browser, app.url);
+    await choose(page, ['long.wav']);
+    expect(JSON.parse(await exported(page, 'json'))).toEqual(detect('long.wav', '--jobs', '1'));
+  });
+
   test('shows overlap from the microphone as it happens, keeps the figures when it is pulled out, and lets it go', async () => {
     const page = await visit(browser, app.url, { permissions: ['microphone'] });
     await page.evaluate(() => {

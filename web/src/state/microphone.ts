@@ -24,7 +24,7 @@ const REFUSALS: Record<string, string> = {
 export const microphone = signal<'off' | 'on' | 'stopped'>('off');
 
 /** Scores and the waveform's outline so far. The audio itself is not kept. */
-export const live = signal<Hearing & { seconds: number; delay: number }>();
+export const live = signal<Pick<Hearing, 'analysis' | 'peaks'> & { seconds: number; delay: number }>();
 
 export const liveResult = computed(() => {
   const analysis = live.value?.analysis;

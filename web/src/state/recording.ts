@@ -6,7 +6,7 @@ import { personColour } from '../../../src/report/charts/colours.ts';
 import type { Sound } from '../../../src/report/sound.ts';
 import { renameSpeakers } from '../../../src/timeline/talk-over.ts';
 import type { OverlapResult, OverlapType, Span, Turn } from '../../../src/timeline/types.ts';
-import type { Detection, Hearing } from '../worker/hear.ts';
+import type { Detection, Hearing, Pass } from '../worker/hear.ts';
 import { carryNames, type Names, speakersIn } from './names.ts';
 import { canFindSpeakers, detection, settledThresholds, thresholds } from './settings.ts';
 
@@ -142,6 +142,12 @@ export class Recording {
     const byName = groupByKey(found.map((speaker) => [this.names.value.get(speaker) ?? speaker, speaker]));
     return [...byName].map(([name, parts]) => ({ name, parts, colour: personColour(found.indexOf(parts[0])) }));
   });
+
+  /** What was heard for an earlier search for speakers, so that another count needs no listening. */
+  get voicePass(): Pass | undefined {
+    const { hearing, settings } = this.#shown.value ?? {};
+    return hearing && settings?.speakers ? { scores: hearing.scores, peaks: hearing.peaks } : undefined;
+  }
 
   setNames(names: Names): void {
     const source = this.#source.value;

@@ -11,6 +11,8 @@ import { drawScores, drawTurns, drawWaveform, shareAlong } from './drawing.ts';
 
 const MAX_TICKS = 7;
 
+type Signals = Pick<Hearing, 'analysis' | 'peaks'>;
+
 /** The style that lays an element over a stretch of a view. */
 export const placeOver = (view: Span, span: Span) => ({
   left: `${100 * shareAlong(view, span.start)}%`,
@@ -27,7 +29,7 @@ export function Lane({ kind, label, children }: { kind: string; label: string; c
 }
 
 /** The waveform and the score, with the overlaps marked on both. */
-export function SignalLanes({ view, hearing, result }: { view: Span; hearing: Hearing; result: OverlapResult }) {
+export function SignalLanes({ view, hearing, result }: { view: Span; hearing: Signals; result: OverlapResult }) {
   const { frames, step } = hearing.analysis;
   const scores = { values: frames.overlap, step, threshold: result.threshold };
   return (

@@ -6,10 +6,12 @@ import { createReport, type ReportOptions } from '../../../src/report/report.ts'
 import { readSound, type Sound } from '../../../src/report/sound.ts';
 import type { Outcome } from '../../../src/report/study.ts';
 import type { OverlapResult, Span } from '../../../src/timeline/types.ts';
-import { hear } from './hear.ts';
+import { finish, listen, plan } from './hear.ts';
 
 const tasks = {
-  hear,
+  plan,
+  listen,
+  finish,
   readSound,
 
   async paint(sound: Sound, span: Span, kind: ImageKind, maxWidth: number) {
