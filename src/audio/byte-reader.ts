@@ -53,23 +53,29 @@ function chunksOf(stream: ByteStream) {
   return { next: () => chunks.next(), stop: async () => (stream.destroy ? stream.destroy() : chunks.return?.()) };
 }
 
-export function streamSource(stream: ByteStream): ByteSource {
+/** A read waits for `leastBytes`, unless the stream ends. */
+export function streamSource(stream: ByteStream, leastBytes = 1): ByteSource {
   const chunks = chunksOf(stream);
   let kept: { start: number; bytes: Uint8Array }[] = [];
   let received = 0;
   return {
     async read(position, target) {
-      while (position >= received) {
-        const { done, value } = await chunks.next();
-        if (done) return 0;
-        if (!(value instanceof Uint8Array)) throw new AudioFault('the stream must yield bytes, as Uint8Array');
-        if (received < REWIND_BYTES) kept.push({ start: received, bytes: new Uint8Array(value) });
-        else kept = [{ start: received, bytes: value }];
-        received += value.length;
+      let filled = 0;
+      while (filled < Math.min(leastBytes, target.length)) {
+        const at = position + filled;
+        while (at >= received) {
+          const { done, value } = await chunks.next();
+          if (done) return filled;
+          if (!(value instanceof Uint8Array)) throw new AudioFault('the stream must yield bytes, as Uint8Array');
+          if (received < REWIND_BYTES) kept.push({ start: received, bytes: new Uint8Array(value) });
+          else kept = [{ start: received, bytes: value }];
+          received += value.length;
+        }
+        const chunk = kept.findLast(({ start }) => start <= at);
+        if (!chunk) throw new AudioFault('the header is too long to read from a stream; save it as a file first');
+        filled += copy(chunk.bytes.subarray(at - chunk.start), target.subarray(filled));
       }
-      const chunk = kept.findLast(({ start }) => start <= position);
-      if (!chunk) throw new AudioFault('the header is too long to read from a stream; save it as a file first');
-      return copy(chunk.bytes.subarray(position - chunk.start), target);
+      return filled;
     },
     // Not awaited: a stream that is in the middle of a read would hold this up until its next chunk.
     close: async () => void chunks.stop().catch(() => {}),

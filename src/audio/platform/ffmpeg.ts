@@ -17,6 +17,8 @@ const DEMUXERS =
 /** Formats whose files hold little but the audio's packets, and a header that may understate how many there are. */
 const PLAIN_FORMATS = ['aiff', 'caf', 'w64', 'wav', 'voc', 'tta'];
 const MAX_TAG_BYTES = 1 << 16;
+/** ffmpeg writes 32 kB at a time, and each block has a cost in every later stage. A pipe holds about this much. */
+const BLOCK_BYTES = 3 << 16;
 const HEAD_BYTES = 1 << 12;
 const LOSSLESS = /^(pcm_|alac|flac|ape|wavpack|tta|tak|shorten|truehd|mlp|wmalossless)/;
 const ASF_FILE_PROPERTIES = 'a1dcab8c47a9cf118ee400c00c205365';
@@ -49,7 +51,7 @@ export async function openWithFfmpeg(reader: ByteReader, options: OpenOptions, s
   pipeline(feed(), child.stdin).catch(() => {});
 
   try {
-    const decoded = new ByteReader(streamSource(child.stdout));
+    const decoded = new ByteReader(streamSource(child.stdout, size === undefined ? 1 : BLOCK_BYTES));
     const [mp4End, header] = await Promise.all([
       mp4 && import('../formats/container.ts').then(({ findMp4End }) => findMp4End(mp4, options.track)),
       decoded.peek(12),

@@ -1,7 +1,6 @@
 import { ADTS, type AudioSample, AudioSampleSink, FLAC, MATROSKA, MP4, MPEG_TS, OGG, QTFF, WEBM } from 'mediabunny';
-import { concatenate } from '../../dsp/arrays.ts';
 import { ByteReader, blobSource } from '../byte-reader.ts';
-import { BATCH_PACKETS } from '../codecs/packets.ts';
+import { BATCH_PACKETS, silence } from '../codecs/packets.ts';
 import { Container } from '../formats/container.ts';
 import {
   AudioFault,
@@ -13,6 +12,7 @@ import {
   type Track,
 } from '../track.ts';
 import type { OpenOptions } from '../types.ts';
+import { decodeTrack } from './webcodecs-decoder.ts';
 
 /** Decoded before a place that is sought, since a packet leans on those before it. */
 const PRE_ROLL_SECONDS = 0.5;
@@ -23,35 +23,43 @@ export async function openWithWebCodecs(reader: ByteReader, options: OpenOptions
   const container = new Container(whole, [MP4, QTFF, MATROSKA, WEBM, OGG, FLAC, MPEG_TS, ADTS]);
   try {
     const { track, audioTracks } = await container.pick(options.track);
-    if (!(await track.canDecode())) {
-      throw new AudioFault(`this browser cannot decode ${(await track.getCodec()) ?? 'the audio'}; convert it to WAV`);
-    }
-    const sink = new AudioSampleSink(track);
+    const codec = (await track.getCodec()) ?? 'the audio';
+    if (!(await track.canDecode())) throw new AudioFault(`this browser cannot decode ${codec}; convert it to WAV`);
+    // mediabunny converts uncompressed samples itself.
+    const samplesFrom = (start: number) =>
+      /^pcm|law$/.test(codec) ? new AudioSampleSink(track).samples(start) : decodeTrack(track, start);
     // A container may understate the rate and the channels, as with HE-AAC, so the decoder is asked.
-    let first: Block | undefined;
-    for await (const sample of sink.samples()) {
-      first = toBlock(sample, 0);
-      break;
-    }
+    const probe = samplesFrom(-Infinity);
+    const { value: first } = await probe.next();
+    await probe.return();
     if (!first) throw new AudioFault('the audio track is empty');
+    const { sampleRate, numberOfChannels: channelCount } = first;
+    first.close();
     const origin = await container.origin();
     const duration = (await track.computeDuration()) - origin;
+    const format = await container.input.getFormat();
+    // Other containers state the end of their longest track.
+    const hasOwnEnd = format === MP4 || format === QTFF || (await container.input.getTracks()).length === 1;
+    const stated = hasOwnEnd && (await track.getDurationFromMetadata());
     return {
-      sampleRate: first.sampleRate,
-      channelCount: first.channels.length,
+      sampleRate,
+      channelCount,
       audioTracks,
       duration,
-      minDuration: duration - DURATION_SLACK_SECONDS,
+      minDuration: (stated ? stated - origin : duration) - DURATION_SLACK_SECONDS,
       paddingFrom: duration,
       seekable: true,
       async *decode(from, findings) {
-        const start = from > PRE_ROLL_SECONDS ? origin + from - PRE_ROLL_SECONDS : undefined;
         findings.end = Math.min(from, duration);
         try {
-          for await (const block of joinSamples(sink.samples(start), origin)) {
+          for await (const block of toBlocks(samplesFrom(origin + from - PRE_ROLL_SECONDS), origin)) {
             findings.end = endOf(block);
             yield block;
           }
+          if (format !== ADTS) return;
+          // mediabunny ends bare AAC at a change of rate.
+          const { averageBitrate } = await track.computePacketStats();
+          findings.hasLeftover = (averageBitrate * duration) / 8 < 0.95 * ((whole.source.size ?? 0) - whole.position);
         } catch (error) {
           throw container.explain(error, 'the browser could not decode all of the audio');
         }
@@ -59,40 +67,44 @@ export async function openWithWebCodecs(reader: ByteReader, options: OpenOptions
       close: () => container.input.dispose(),
     };
   } catch (error) {
-    container.input.dispose();
     throw container.explain(error, 'not audio in a format that a browser reads');
   }
 }
 
 /** A decoder gives a few hundredths of a second at a time, and each block has a cost in every later stage. */
-async function* joinSamples(samples: AsyncIterable<AudioSample>, origin: number): AsyncGenerator<Block> {
-  const batch: Block[] = [];
-  let time: number | undefined;
+async function* toBlocks(samples: AsyncIterable<AudioSample>, origin: number): AsyncGenerator<Block> {
+  const batch: AudioSample[] = [];
+  let [start, end] = [0, Number.NaN];
+  const join = createJoiner();
   for await (const sample of samples) {
     const stated = sample.timestamp - origin;
-    const isLate = time === undefined || isPause(stated - time - JITTER_SECONDS);
-    const block = toBlock(sample, isLate || time === undefined ? stated : time);
-    const isAlike = block.sampleRate === batch[0]?.sampleRate && block.channels.length === batch[0].channels.length;
-    if (batch.length > 0 && (isLate || !isAlike || batch.length === BATCH_PACKETS)) yield join(batch.splice(0));
-    batch.push(block);
-    time = endOf(block);
+    const isJump = !(stated > end - JITTER_SECONDS) || isPause(stated - end - JITTER_SECONDS);
+    const isAlike = sample.sampleRate === batch[0]?.sampleRate && sample.numberOfChannels === batch[0].numberOfChannels;
+    if (batch.length > 0 && (isJump || !isAlike || batch.length === BATCH_PACKETS)) yield join(batch.splice(0), start);
+    if (isJump) end = stated;
+    if (batch.push(sample) === 1) start = end;
+    end += sample.duration;
   }
-  if (batch.length > 0) yield join(batch);
+  if (batch.length > 0) yield join(batch, start);
 }
 
-const join = (blocks: Block[]): Block => ({
-  ...blocks[0],
-  channels: blocks[0].channels.map((_, index) => concatenate(blocks.map(({ channels }) => channels[index]))),
-});
-
-function toBlock(sample: AudioSample, time: number): Block {
-  const channels = Array.from({ length: sample.numberOfChannels }, (_, planeIndex) => {
-    const plane = new Float32Array(sample.numberOfFrames);
-    sample.copyTo(plane, { planeIndex, format: 'f32-planar' });
-    return plane;
-  });
-  sample.close();
-  return { time, sampleRate: sample.sampleRate, channels };
+function createJoiner() {
+  let room: Float32Array[] = [];
+  return (samples: AudioSample[], time: number): Block => {
+    const [{ sampleRate, numberOfChannels }] = samples;
+    const length = samples.reduce((sum, { numberOfFrames }) => sum + numberOfFrames, 0);
+    if (room.length !== numberOfChannels || room[0].length < length) room = silence(numberOfChannels, length);
+    const channels = room.map((plane) => plane.subarray(0, length));
+    let offset = 0;
+    for (const sample of samples) {
+      for (const [planeIndex, plane] of channels.entries()) {
+        sample.copyTo(plane.subarray(offset), { planeIndex, format: 'f32-planar' });
+      }
+      offset += sample.numberOfFrames;
+      sample.close();
+    }
+    return { time, sampleRate, channels };
+  };
 }
 
 /** An MP4 may keep its index at the end. */
