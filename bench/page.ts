@@ -72,7 +72,10 @@ try {
       const page = await browser.newPage();
       await page.goto(app.url);
       const [cpuBefore, started] = [await rendererCpuSeconds(browser), performance.now()];
-      const [freeze] = await Promise.all([longestFreeze(page), page.locator('input[type=file]').first().setInputFiles(path)]);
+      const [freeze] = await Promise.all([
+        longestFreeze(page),
+        page.locator('input[type=file]').first().setInputFiles(path),
+      ]);
       const wall = (performance.now() - started) / 1000;
       const cpu = (await rendererCpuSeconds(browser)) - cpuBefore;
       const delays = [freeze, await thresholdDelay(page), await playDelay(page)];

@@ -46,6 +46,11 @@ for (const { name, seconds, input } of wanted([recording('1 second', { seconds: 
   const runs = seconds > HOUR ? 1 : settings.runs;
   sizes.push([name, ...usageCells(measure(detect(await input()), { runs }), seconds)]);
 }
+for (const { name, seconds, input } of wanted(
+  [hour, tenHours].map((job) => ({ ...job, name: `${job.name}, \`--speakers auto\`` })),
+)) {
+  sizes.push([name, ...usageCells(measure(detect(await input(), '--speakers', 'auto'), { runs: 1 }), seconds)]);
+}
 printTable('Small and large jobs, 16 kHz WAV, on all cores', ['Input', ...USAGE_HEADER], sizes);
 
 const mp3 = recording('1 hour of 44.1 kHz stereo MP3', { seconds: HOUR, rate: 44_100, channels: 2, format: 'mp3' });

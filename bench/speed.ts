@@ -10,7 +10,7 @@ const file = await testAudio({ seconds });
 const detect = (...options: string[]) => overtalk('detect', file, '--format', 'json', ...options);
 
 const contenders = new Map<string, Command>();
-for (const model of settings.model ? [modelFlags] : [[], ['--model', 'fast']]) {
+for (const model of settings.model ? [modelFlags] : [[], ['--model', 'fast'], ['--speakers', 'auto']]) {
   for (const options of [[...model, '--jobs', '1'], model]) {
     contenders.set(`\`${['detect', ...options].join(' ')}\``, detect(...options));
   }

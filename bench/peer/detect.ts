@@ -8,15 +8,18 @@ import { FRAME_SAMPLES, loadPeer, PEER_RATE } from './session.ts';
 import { scoreSliding } from './sliding.ts';
 
 /** The peer's frames, through the library's own segmenting. They are slow to get and never change, so they are kept. */
-export async function peerDetector(modelFile: string): Promise<(file: string) => Promise<OverlapResult>> {
+export async function peerDetector(
+  modelFile: string,
+  threshold = 0.5,
+): Promise<(file: string) => Promise<OverlapResult>> {
   const model = restoreFilterbank(readFileSync(modelFile));
-  const modelHash = createHash('sha1').update(model);
+  const modelHash = createHash('sha1').update(model).update(String(threshold));
   const scoreWindows = await loadPeer(model);
 
   async function detect(file: string): Promise<OverlapResult> {
     const samples = await readMono(file, PEER_RATE);
     const frames = await scoreSliding(scoreWindows, samples);
-    const layout = { step: FRAME_SAMPLES / PEER_RATE, threshold: 0.5 };
+    const layout = { step: FRAME_SAMPLES / PEER_RATE, threshold };
     const duration = samples.length / PEER_RATE;
     return summarize({ ...layout, file, method: 'peer', duration, truncated: false, frames }, { scores: true });
   }

@@ -85,3 +85,9 @@ export const WITH_OVERLAP = [
   condition('two-telephone-gsm', two({ sir: 3 }), gsm),
   condition('two-far', two({ sir: 3 }), room(FAR), over('noise', 20)),
 ];
+
+/** Unscripted talkers with short interruptions, through real codecs. It is scored as one set. */
+export const UNSCRIPTED = Object.entries({ gsm, lowRateMp3, lowRateOpus, muLaw }).flatMap(([name, codec]) => [
+  condition(`retellers-${name}`, two({ sir: 6, seconds: 0.4 }, 'retellers'), codec),
+  condition(`narrators-${name}`, two({ sir: 3, seconds: 0.5 }, 'narrators'), room(), codec),
+]);

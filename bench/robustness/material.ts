@@ -15,7 +15,7 @@ export interface Talker {
 
 /** How each group's folders begin. Readers are in the data's `voices/`, and the rest in the held-out `speech/`. */
 const READERS = { readers: '', men: 'm', women: 'f' };
-const HELD_OUT = { home: 'cv-', children: 'child-', shouters: 'angry-' };
+const HELD_OUT = { home: 'cv-', children: 'child-', shouters: 'angry-', retellers: 'retelling-', narrators: 'creole-' };
 export type TalkerGroup = keyof typeof READERS | keyof typeof HELD_OUT;
 
 /** More than a clip can use. */
@@ -40,7 +40,10 @@ export class Material {
     const prefix = { ...READERS, ...HELD_OUT }[group];
     const names = readdirSync(folder).filter((name) => name.startsWith(prefix) && name !== otherThan?.name);
     const name = this.random.pick(names.sort());
-    return asTalker(name, await this.#join(recordingsIn(join(folder, name)), TALKER_SECONDS));
+    const samples = await this.#join(recordingsIn(join(folder, name)), TALKER_SECONDS);
+    // One long recording would give the same words every time.
+    const spare = group === 'retellers' || group === 'narrators' ? samples.length - samplesIn(TALKER_SECONDS) : 0;
+    return asTalker(name, spare > 0 ? samples.subarray(this.random.below(spare)) : samples);
   }
 
   /** One file of a held-out folder, such as `vocal/laugh`, as a talker. */

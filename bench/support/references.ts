@@ -2,10 +2,11 @@ import { findInputs } from '../../src/batch/find/inputs.ts';
 import { LabelFinder, SCORED_TIME, turnLabels } from '../../src/batch/label-finder.ts';
 import type { Reference } from '../../src/evaluation/metrics.ts';
 import { overlapOfTurns, union } from '../../src/timeline/spans.ts';
-import type { Span } from '../../src/timeline/types.ts';
+import type { Span, Turn } from '../../src/timeline/types.ts';
 
 export interface Truth extends Reference {
   speech: readonly Span[];
+  turns: readonly Turn[];
 }
 
 export const recordingsIn = (folder: string): string[] => findInputs([folder]).map(({ path }) => path);
@@ -16,6 +17,11 @@ export function readTruths(recordings: readonly string[], folder: string): Truth
   const scoredFinder = new LabelFinder(SCORED_TIME, recordings, folder);
   return recordings.map((recording) => {
     const turns = turnFinder.find(recording)?.entries ?? [];
-    return { overlap: overlapOfTurns(turns), speech: union(turns), scored: scoredFinder.find(recording)?.entries };
+    return {
+      turns,
+      overlap: overlapOfTurns(turns),
+      speech: union(turns),
+      scored: scoredFinder.find(recording)?.entries,
+    };
   });
 }

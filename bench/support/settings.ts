@@ -8,6 +8,8 @@ const { values, positionals } = parseArgs({
     data: text,
     corpus: text,
     peer: text,
+    published: text,
+    sounds: text,
     model: text,
     cache: text,
     runs: text,
@@ -31,6 +33,10 @@ export const settings = {
   corpus: pathSetting('corpus'),
   /** pyannote segmentation-3.0, as an ONNX file. */
   peer: pathSetting('peer'),
+  /** The folder of pyannote 3.1's published RTTM files. */
+  published: pathSetting('published'),
+  /** Recordings, and folders of them, with little or no overlap. */
+  sounds: pathSetting('sounds'),
   /** A bundled model's name, or a weights file. */
   model: values.model?.match(/^[\w-]+$/) ? values.model : absolute(values.model),
   /** Where generated audio is kept between runs. */
@@ -44,7 +50,7 @@ export const settings = {
 };
 
 /** A path that the benchmark cannot do without. If it was not given, the benchmark says so and ends. */
-export function required(name: 'data' | 'corpus' | 'peer'): string {
+export function required(name: 'data' | 'corpus' | 'peer' | 'sounds'): string {
   const path = settings[name];
   if (path) return path;
   console.log(`Skipped: this benchmark needs --${name}.\n`);

@@ -10,10 +10,10 @@ export interface System {
 }
 
 /** The library with the chosen model, and the peer if its model was given. */
-export async function loadSystems(): Promise<System[]> {
+export async function loadSystems(peerThreshold?: number): Promise<System[]> {
   const { model, peer } = settings;
   const ours = system('Overtalk', (file) => detectOverlap(file, { model, scores: true }));
-  return peer ? [ours, system('Peer', await peerDetector(peer))] : [ours];
+  return peer ? [ours, system('Peer', await peerDetector(peer, peerThreshold))] : [ours];
 }
 
 function system(name: string, detect: (file: string) => Promise<OverlapResult>): System {

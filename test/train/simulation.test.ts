@@ -144,7 +144,7 @@ function amplitudeAt(frame, hertz) {
 }
 
 describeWithProgram('ffmpeg', 'real codecs', () => {
-  test('keep the time of what they code', () => {
+  test('keep the time of what they code', async () => {
     for (let seed = 0; seed < 8; seed++) {
       const clip = concatenate([
         new Float32Array(96000),
@@ -153,7 +153,7 @@ describeWithProgram('ffmpeg', 'real codecs', () => {
       ]);
       const onset = (loud = 2 * rms(clip)) => clip.findIndex((sample) => Math.abs(sample) > loud);
       const [before, original] = [onset(), clip.slice()];
-      recode([clip], new Random(seed));
+      await recode([clip], new Random(seed));
       expect(clip[97000]).not.toBe(original[97000]);
       expect(Math.abs(onset() - before)).toBeLessThan(320);
     }

@@ -100,10 +100,11 @@ export const RECIPES = {
   /** The package's overlap models, from `base`. */
   shipped: {
     ...TUNED,
-    steps: 2600,
+    steps: 2100,
+    reuse: 3,
     learners: [
       { name: 'default', rate: 3e-4 },
-      { name: 'fast', outline: FAST, rate: 1.5e-3, teacher: { name: 'default', share: 0.7 } },
+      { name: 'fast', outline: FAST, rate: 2.5e-3, teacher: { name: 'default', share: 0.7 } },
     ],
   },
   /** The package's speaker network. */

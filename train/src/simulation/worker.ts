@@ -51,11 +51,11 @@ export async function readVoice(paths: string[]): Promise<Voice> {
   return voiceOf(soundOf(concatenate([...parts, pause])));
 }
 
-export function fillChunk({ task, chunk, ...order }: ChunkOrder): void {
+export async function fillChunk({ task, chunk, ...order }: ChunkOrder): Promise<void> {
   const examples =
     task === 'speakers'
       ? lineUps(order)
-      : conversations(order).map(({ samples, targets }) => ({ features: extractFeatures(samples), targets }));
+      : (await conversations(order)).map(({ samples, targets }) => ({ features: extractFeatures(samples), targets }));
   for (const [index, { features, targets }] of examples.entries()) {
     chunk.features.set(features, index * EXAMPLE_FEATURES);
     chunk.targets.set(targets, index * EXAMPLE_TARGETS[task]);
@@ -63,7 +63,7 @@ export function fillChunk({ task, chunk, ...order }: ChunkOrder): void {
 }
 
 /** A chunk's examples for the overlap network, as audio. */
-export function conversations({ seed, index, simulation: settings }: Order): Example[] {
+export async function conversations({ seed, index, simulation: settings }: Order): Promise<Example[]> {
   const random = new Random(seed, index, 0);
   const examples = inPlaces(random, settings, (place) => {
     const kind = (['own', 'monologues'] as const).find(
@@ -74,7 +74,7 @@ export function conversations({ seed, index, simulation: settings }: Order): Exa
       : simulate(corpus, place, random, settings);
     return { samples: samples.slice(), targets };
   });
-  recode(
+  await recode(
     examples.filter(() => random.chance(settings.realCodec)).map(({ samples }) => samples),
     random,
   );
