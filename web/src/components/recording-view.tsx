@@ -45,7 +45,7 @@ function Caveats({ result }: { result: OverlapResult }) {
     <>
       <StudyNote of={result.method} />
       {loss && <p class="notice">Not heard whole, and counted as far as it goes: {loss}.</p>}
-      {tracks && <p class="lead">Tracks: {tracks}.</p>}
+      {tracks && <p class="lead">Heard from several tracks: {tracks}.</p>}
     </>
   );
 }
