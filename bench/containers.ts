@@ -32,10 +32,9 @@ async function walk(source: Source): Promise<{ seconds: number; heapBytes: numbe
 
 const clip = (format: 'flac' | 'mp3' | 'opus') => testAudio({ seconds: SECONDS, rate: 48000, channels: 2, format });
 const [flac, mp3, opus] = [await clip('flac'), await clip('mp3'), await clip('opus')];
-const webm = await cached('containers.webm', (path) => ffmpeg(['-i', flac, '-cluster_time_limit', '500', path]));
 
 const rows: string[][] = [];
-for (const [name, path] of Object.entries({ FLAC: flac, MP3: mp3, Ogg: opus, WebM: webm })) {
+for (const [name, path] of Object.entries({ FLAC: flac, MP3: mp3, Ogg: opus })) {
   for (const [harm, apply] of Object.entries(HARMS)) {
     const bytes = apply(readFileSync(path));
     const { samples, sampleRate } = await readAudio(bytes);

@@ -1,4 +1,5 @@
 // Decoding and resampling alone, in this process: on one long recording, and on a short clip again and again.
+import { readFileSync } from 'node:fs';
 import { openAudio } from '../src/audio/open.ts';
 import { Resampler } from '../src/audio/resampler.ts';
 import { PREFERRED_RATE } from '../src/defaults.ts';
@@ -17,9 +18,11 @@ const ENCODINGS: Record<string, Omit<AudioShape, 'seconds'>> = {
   Vorbis: { format: 'ogg', rate: 44100 },
 };
 
+/** From memory, since a long file would go to ffmpeg, whose time is not this process's. */
 async function decode(path: string, times = 1): Promise<void> {
+  const bytes = readFileSync(path);
   for (let time = 0; time < times; time++) {
-    const audio = await openAudio(path, { preferredRate: PREFERRED_RATE });
+    const audio = await openAudio(bytes, { preferredRate: PREFERRED_RATE });
     for await (const _ of audio.blocks());
   }
 }
@@ -36,7 +39,7 @@ for (const [name, shape] of wantedEntries(ENCODINGS)) {
 }
 printTable(
   'Decoding, CPU ms',
-  ['Format', 'A second of 44.1 or 48 kHz stereo', `A ${CLIP_SECONDS} s clip, 16 kHz mono`],
+  ['Format', 'Per second of 44.1 or 48 kHz stereo', `A ${CLIP_SECONDS} s clip, 16 kHz mono`],
   rows,
 );
 
@@ -49,4 +52,4 @@ for (const rate of [8000, 44100, 48000, 96000]) {
   });
   resampling.push([`${rate / 1000} kHz`, perSecond(cpuSeconds)]);
 }
-printTable('Resampling to 16 kHz', ['From', 'CPU ms a second'], resampling);
+printTable('Resampling to 16 kHz', ['From', 'CPU ms per second'], resampling);

@@ -14,11 +14,8 @@ export async function openFirstPart(reader: ByteReader, options: OpenOptions): P
   if ((await reader.peek(1)).length === 0) throw new AudioFault('the file is empty');
   await skipTags(reader);
   const start = reader.position;
-  const head = await reader.peek(12);
-  // Matroska rounds its timestamps, so ffmpeg cannot start at an exact sample in it.
-  const suitsFfmpeg = !isWav(head) && !hasText(head, 0, MATROSKA_MAGIC);
   const track = await openBuiltIn(reader, options);
-  if (track) return suitsFfmpeg ? speedUp(track, reader, options) : track;
+  if (track) return track.isSlow ? speedUp(track, reader, options) : track;
   reader.seek(start);
   return openOther(reader, options);
 }

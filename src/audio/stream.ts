@@ -67,8 +67,9 @@ export class TrackStream implements AudioStream {
     } catch (error) {
       throw named(error, this.name);
     } finally {
+      const ending = blocks.return().catch(() => {});
       // After an abort, the decoder may be waiting for bytes that never come.
-      if (!signal?.aborted) await blocks.return();
+      if (!signal?.aborted) await ending;
       await this.close();
     }
   }

@@ -34,8 +34,10 @@ export interface Track {
   readonly minDuration?: number;
   /** Seconds after which only the encoder's padding should follow. */
   readonly paddingFrom?: number;
-  /** Whether `decode` skips most of what comes before `from`. It can then be called again. */
+  /** Whether `decode` skips most of what comes before `from`. */
   readonly seekable: boolean;
+  /** Whether ffmpeg decodes the format faster, and can start in it at an exact sample. `decode` can be repeated. */
+  readonly isSlow?: boolean;
   /** Yields blocks from `from` seconds or earlier. Bytes that are not the track's are left to the reader. */
   decode(from: number, findings: Findings): AsyncGenerator<Block, void>;
   /** Releases what the track holds besides its bytes. */

@@ -204,7 +204,7 @@ describeWithProgram('ffmpeg', 'hearing all of a recording', () => {
   });
 });
 
-describeWithProgram('ffmpeg', 'long compressed files', () => {
+describeWithProgram('ffmpeg', 'long MP3 and FLAC files', () => {
   afterEach(() => vi.unstubAllEnvs());
   const options = { preferredRate: 8000 };
   const [short] = testSignal(10, RATE).samples;
@@ -217,7 +217,6 @@ describeWithProgram('ffmpeg', 'long compressed files', () => {
   it.each([
     ['long.mp3', '-compression_level 9'],
     ['untagged.mp3', '-compression_level 9 -write_xing 0'],
-    ['long.opus', '-compression_level 0'],
     ['long.flac', ''],
   ])('gives %s the same times with ffmpeg and without, and from any start', async (name, more) => {
     const path = long(name, more);

@@ -27,6 +27,7 @@ export async function openFlac(reader: ByteReader): Promise<Track | undefined> {
     duration,
     minDuration: duration,
     seekable: reader.source.size !== undefined,
+    isSlow: true,
     async *decode(from, findings) {
       const decoder = new FlacDecoder(info);
       const place = from > 0 && (await seek(new ByteReader(reader.source, firstByte), info, from - LEAD_SECONDS));

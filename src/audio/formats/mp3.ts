@@ -31,6 +31,7 @@ export async function openMp3(reader: ByteReader, first: FrameHeader): Promise<T
     minDuration: stated && stated - (length + 1) / sampleRate,
     paddingFrom: stated,
     seekable: source.size !== undefined,
+    isSlow: true,
     async *decode(from, findings) {
       const player = new PacketPlayer(createDecoder(first, delay), from, findings);
       reader.seek(firstByte);

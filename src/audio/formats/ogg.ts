@@ -19,7 +19,6 @@ export async function openOgg(reader: ByteReader, preferredRate?: number): Promi
   if (!headers || !decoder) return undefined;
   const { sampleRate, channelCount, bitDepth, delay, lengthOf } = decoder;
   const { serial, splitter, clock = sampleRate } = headers;
-  const firstByte = reader.position;
   const lastGranule = await findLastGranule(reader, serial);
 
   return {
@@ -36,8 +35,7 @@ export async function openOgg(reader: ByteReader, preferredRate?: number): Promi
       let end: number | undefined;
       let isLost = false;
       let { sequence } = headers;
-      let pagesEnd = firstByte;
-      reader.seek(firstByte);
+      let pagesEnd = reader.position;
       yield* player.play(headers.early);
 
       let page = await readPage(reader);

@@ -3,7 +3,6 @@ import { checkLayout } from '../limits.ts';
 import { AudioFault, type Findings, type Track } from '../track.ts';
 import type { PcmEncoding, PcmFormat } from '../types.ts';
 import { openRaw } from './raw.ts';
-import { skipTags } from './tags.ts';
 
 /** By format tag, and then by the bytes that a sample takes. */
 const ENCODINGS: Record<number, Record<number, PcmEncoding>> = {
@@ -12,6 +11,8 @@ const ENCODINGS: Record<number, Record<number, PcmEncoding>> = {
   6: { 1: 'alaw' },
   7: { 1: 'mulaw' },
 };
+/** How a tag or another file begins. */
+const NO_CHUNK = /^(ID3[^ ]|TAG|APET|RIF[FX]|RF64|BW64|fLaC|OggS)/;
 const EXTENSIBLE = 0xfffe;
 /** A writer that cannot go back states a size of 0, or one this close to 2 or 4 GiB. */
 const STAND_IN_MARGIN = 2 ** 17;
@@ -89,7 +90,7 @@ async function openData(reader: ByteReader, format: PcmFormat, size: number | un
     for (let last = size ?? 0; ; ) {
       await skipPadding(reader, last);
       const chunk = await peekChunk(reader, littleEndian);
-      if (!chunk || isWav(await reader.peek(12)) || (await skipTags(reader))) return;
+      if (!chunk || NO_CHUNK.test(chunk.id)) return;
       last = chunk.size;
       reader.skip(8 + last);
     }
@@ -99,12 +100,12 @@ async function openData(reader: ByteReader, format: PcmFormat, size: number | un
 
 /** Whether the bytes at the cursor are no chunk, tag or file, with or without a byte of padding before them. */
 async function areSamples(reader: ByteReader, littleEndian: boolean): Promise<boolean> {
-  const bytes = await reader.peek(13);
+  const bytes = await reader.peek(9);
   const room = (reader.source.size ?? reader.position + MAX_STREAMED_CHUNK_BYTES) - reader.position;
   const beginsOther = (rest: Uint8Array) => {
     const id = String.fromCharCode(...rest.subarray(0, 4));
     const fits = rest.length >= 8 && viewOf(rest).getUint32(4, littleEndian) < room;
-    return isWav(rest) || /^(ID3|TAG|APET|LIST)/.test(id) || (/^[\w ]{4}$/.test(id) && fits);
+    return NO_CHUNK.test(id) || id === 'LIST' || (/^[\w ]{4}$/.test(id) && fits);
   };
   return bytes.length > 8 && !beginsOther(bytes) && !(bytes[0] === 0 && beginsOther(bytes.subarray(1)));
 }
