@@ -8,7 +8,7 @@ export function addAppCommand(program: Command): void {
     .option('-p, --port <n>', 'the port on 127.0.0.1 (default: any free one)', parsePort)
     .option('--no-open', 'only print the address')
     .action(async (flags: { port?: number; open: boolean }) => {
-      const { runApp } = await import('./app/run.ts');
+      const { runApp } = await import('./app/server.ts');
       await runApp(flags);
     });
 }

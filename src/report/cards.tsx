@@ -4,7 +4,7 @@ import { type Cell, writeCsv } from '../labels/csv.ts';
 import { MUTED } from './charts/axes.tsx';
 import type { Drawing } from './charts/rows.tsx';
 import { Chart, renderMarkup } from './charts/svg.tsx';
-import { Name } from './name.tsx';
+import { Name } from './shared.tsx';
 import { forExcel, formatWhole } from './wording.ts';
 
 const EXPORT_WIDTH = 760;

@@ -5,15 +5,18 @@ import type { Moment } from './moments.ts';
 import { Courses } from './sections/courses.tsx';
 import { Moments } from './sections/moments.tsx';
 import { MoreOrLonger } from './sections/more-or-longer.tsx';
-import { Headline, Notes } from './sections/overview.tsx';
 import { People } from './sections/people.tsx';
 import { Shares } from './sections/shares.tsx';
 import { Tables } from './sections/tables.tsx';
-import type { Study } from './study.ts';
+import { Headline } from './shared.tsx';
+import type { Note, Study } from './study.ts';
 import { formatDuration, formatWhole } from './wording.ts';
 
 /** The browser itself then refuses any request, and any script but ours. */
 const POLICY = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; media-src data:; script-src '${scriptHash}'`;
+
+/** A longer list of notes starts folded. */
+const OPEN_ITEMS = 5;
 
 interface Contents {
   title: string;
@@ -72,4 +75,22 @@ export function renderDocument({ title, study, moments, clips }: Contents): stri
       </body>
     </html>,
   )}\n`;
+}
+
+function Notes({ notes }: { notes: readonly Note[] }) {
+  if (notes.length === 0) return null;
+  return (
+    <aside class="notice" aria-label="Notes on the inputs">
+      {notes.map(({ heading, items }) => (
+        <details key={heading} open={items.length <= OPEN_ITEMS}>
+          <summary>{`${heading} (${formatWhole(items.length)})`}</summary>
+          <ul>
+            {items.map((item) => (
+              <li key={item}>{item}</li>
+            ))}
+          </ul>
+        </details>
+      ))}
+    </aside>
+  );
 }

@@ -1,4 +1,5 @@
 // Playwright drives only its own build of Firefox, so this goes through Puppeteer and WebDriver BiDi.
+// Without a sound device Firefox's audio clock stands still, so playing and the microphone are tested in Chromium.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -30,8 +31,6 @@ describeIf(executablePath, 'Firefox is not installed', 'the page in Firefox', ()
       'network.captive-portal-service.enabled': false,
       'network.connectivity-service.enabled': false,
       'media.gmp-manager.updateEnabled': false,
-      'media.navigator.streams.fake': true,
-      'media.navigator.permission.disabled': true,
       'browser.download.folderList': 2,
       'browser.download.dir': folder,
       'browser.download.alwaysOpenPanel': false,

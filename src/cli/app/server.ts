@@ -1,8 +1,10 @@
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { createServer, type Server, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { extname, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { listFolder } from '../../batch/find/inputs.ts';
 import { explainSystemError, withFile } from '../../system-errors.ts';
 
@@ -27,6 +29,21 @@ const HEADERS = {
   'Cross-Origin-Resource-Policy': 'same-origin',
   'X-Content-Type-Options': 'nosniff',
 };
+
+/** The build puts this module's code in dist/, and the page in dist/page/. */
+const PAGE = fileURLToPath(new URL('page', import.meta.url));
+
+const OPENERS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'open', win32: 'explorer' };
+
+export async function runApp({ port, open }: { port?: number; open: boolean }): Promise<void> {
+  const { url } = await serveFolder(PAGE, port);
+  console.log(`Overtalk is at ${url}\nPress Ctrl-C to stop.`);
+  if (!open || !process.stdout.isTTY) return;
+  spawn(OPENERS[process.platform] ?? 'xdg-open', [url], { stdio: 'ignore', detached: true })
+    // Without a desktop there is nothing to open, and the address has been printed.
+    .on('error', () => {})
+    .unref();
+}
 
 /** Serves a folder on loopback. Its files are read once, at the start, so no request ever names a path on the disk. */
 export async function serveFolder(folder: string, port = 0): Promise<{ url: string; server: Server }> {

@@ -49,7 +49,7 @@ export async function runReport(
   if (manifest && recordings.length > 0) groupFiles(files, [parseManifest(manifest.text, manifest.name)], groupBy);
   const listed = files.map((path) => ({ path }));
   const diarization = await loadDiarization(listed, listed, flags);
-  const inputs = [...paths, flags.manifest, ...diarization.files];
+  const inputs = [...paths, ...files, flags.manifest, ...diarization.files];
   const output = out
     ? openOutput(out, { command: 'report', flags, inputs, knowsFormat: /\.html?$/i.test(out) })
     : undefined;

@@ -3,7 +3,7 @@ import { lengthOf } from '../../timeline/spans.ts';
 import { percent } from '../charts/rows.tsx';
 import type { Clips } from '../clips.ts';
 import { MOMENT_SECONDS, type Moment } from '../moments.ts';
-import { Name } from '../name.tsx';
+import { Name } from '../shared.tsx';
 import type { Study } from '../study.ts';
 
 export function Moments({ study, moments, clips }: { study: Study; moments: readonly Moment[]; clips?: Clips }) {

@@ -1,6 +1,6 @@
 import type { ChannelMode } from '../../../src/defaults.ts';
 import { DEFAULT_METHOD, type MethodName } from '../../../src/detect/methods.ts';
-import { Name } from '../../../src/report/name.tsx';
+import { Name } from '../../../src/report/shared.tsx';
 import { bases, channels, method, needsBases, setThreshold, thresholds } from '../state/settings.ts';
 import { FileButton } from './buttons.tsx';
 import { optionsOf, Select } from './select.tsx';

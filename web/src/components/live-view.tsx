@@ -1,5 +1,5 @@
 import type { MethodName } from '../../../src/detect/methods.ts';
-import { Headline } from '../../../src/report/sections/overview.tsx';
+import { Headline } from '../../../src/report/shared.tsx';
 import { ratesOf } from '../../../src/report/statistics.ts';
 import type { OverlapResult, Span } from '../../../src/timeline/types.ts';
 import { live, liveResult, microphone, showMicrophone } from '../state/microphone.ts';

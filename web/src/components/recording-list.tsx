@@ -2,7 +2,7 @@ import { batch } from '@preact/signals';
 import { useState } from 'preact/hooks';
 import { warningOf } from '../../../src/labels/format.ts';
 import { formatClock, formatPercent } from '../../../src/labels/numbers.ts';
-import { Name } from '../../../src/report/name.tsx';
+import { Name } from '../../../src/report/shared.tsx';
 import { ratesOf } from '../../../src/report/statistics.ts';
 import { type Recording, selected } from '../state/recording.ts';
 import { join, recordings, remove } from '../state/recordings.ts';

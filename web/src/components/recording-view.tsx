@@ -1,6 +1,6 @@
 import { warningOf } from '../../../src/labels/format.ts';
 import { formatClock, formatPercent } from '../../../src/labels/numbers.ts';
-import { Headline } from '../../../src/report/sections/overview.tsx';
+import { Headline } from '../../../src/report/shared.tsx';
 import { ratesOf } from '../../../src/report/statistics.ts';
 import { describeTracks } from '../../../src/report/wording.ts';
 import type { OverlapResult } from '../../../src/timeline/types.ts';

@@ -1,6 +1,6 @@
 // The files beside the recordings: labels and manifests.
 import { groupByKey } from '../../../src/groups.ts';
-import { Name } from '../../../src/report/name.tsx';
+import { Name } from '../../../src/report/shared.tsx';
 import { takeFiles, takeLabelsFor } from '../state/intake.ts';
 import { attach, detach, removeStrays, strays } from '../state/labels.ts';
 import { groupBy, groupChoices, manifests, pickedColumn, removeManifest, statusOf } from '../state/manifests.ts';

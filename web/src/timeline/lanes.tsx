@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { clockTicks } from '../../../src/report/charts/clock-ticks.ts';
+import { clockTicks } from '../../../src/report/charts/axes.tsx';
 import { lengthOf, spansBySpeaker } from '../../../src/timeline/spans.ts';
 import { completeTurns } from '../../../src/timeline/talk-over.ts';
 import type { OverlapResult, Span } from '../../../src/timeline/types.ts';
