@@ -35,7 +35,7 @@ async function* simulated(layout: Layout): Recordings {
     const { voices, turns } = await simulateConversation(join(data, 'voices'), layout.people, SECONDS, random);
     yield {
       audio: { sampleRate: RATE, samples: record(layout, voices, random, laughs) },
-      turns: turns.filter(({ speaker }) => Number(speaker) <= (layout.counted ?? layout.people)),
+      turns,
     };
   }
 }
@@ -71,7 +71,7 @@ for (const [title, layouts] of [
 ] as const) {
   const rows: string[][] = [];
   for (const layout of layouts)
-    if (isWanted(layout.name) && (laughs.length > 0 || !layout.counted))
+    if (isWanted(layout.name) && (laughs.length > 0 || !layout.needsLaughs))
       rows.push(await row(layout.name, simulated(layout)));
   printTable(title, HEADER, rows);
 }

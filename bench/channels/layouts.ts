@@ -8,8 +8,7 @@ import { LEVEL, RATE } from './conversation.ts';
 export interface Layout {
   name: string;
   people: number;
-  /** People beyond these have no microphone, and their speech does not count. */
-  counted?: number;
+  needsLaughs?: boolean;
   /** In dB against the voices. −40 by default. */
   hiss?: number;
   render(voices: Float32Array[], random: Random, laughs: Float32Array[]): Float32Array[];
@@ -76,7 +75,7 @@ const call = (
 const headsets = (name: string, people: number): Layout => ({
   name,
   people,
-  counted: 2,
+  needsLaughs: true,
   render(voices, random, laughs) {
     const around = (decibels: number) => () => LEVEL * decibelsToGain(random.normal(decibels, 5));
     for (const voice of voices) scatter(voice, 0.05, () => random.pick(laughs), around(-6), random);

@@ -4,9 +4,8 @@ import { type Frames, framesIn, joinFrames, SPEAKING } from '../timeline/frames.
 import { STEP } from './band-levels.ts';
 import { Cues } from './cues.ts';
 import { POLARITY_SECONDS, type TickListener } from './downmix.ts';
-import { MixScorer } from './mix.ts';
+import { MixScorer, type Scorer } from './mix.ts';
 import { OnDemand } from './on-demand.ts';
-import type { Scorer } from './scorer.ts';
 import { SEPARATE_LOOK_AHEAD, SEPARATE_MEMORY, SeparateStage } from './separate.ts';
 import { ChannelJudge, JUDGED_SECONDS } from './talkers.ts';
 

@@ -1,8 +1,7 @@
 import { CHANNEL_MODES, type ChannelMode } from '../defaults.ts';
 import { UsageError } from '../errors.ts';
 import type { LoadedMethod } from '../timeline/detector.ts';
-import { MixScorer } from './mix.ts';
-import type { Scorer } from './scorer.ts';
+import { MixScorer, type Scorer } from './mix.ts';
 
 export interface ChannelOptions {
   /** Whether the channels are a mix or one talker each. `auto`, the default, listens and decides. */

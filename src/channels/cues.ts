@@ -35,6 +35,8 @@ export const Cue = {
   overlap: 13,
   mixSpeech: 14,
   mixOverlap: 15,
+  /** How much of its own sound the detectors have lately taken for no voice: high on a microphone that is breathed on. */
+  clutter: 16,
 } as const;
 export const CUES = Object.keys(Cue).length;
 /** The unit of `lead` and `peakLead`. */
@@ -50,6 +52,8 @@ const [NOISE_SPREAD, LEAK_SPREAD] = [10, 3];
 const RANGE = 60;
 /** A channel's detector rests once `roomExcess` has stayed below this for a second. */
 const FAINT = 0.02;
+/** Blocks over which `clutter` is averaged: 10 s. */
+export const CLUTTER_BLOCKS = 50;
 
 const clamp = (value: number, low: number, high: number) => Math.max(low, Math.min(high, value));
 
@@ -59,7 +63,13 @@ export class Cues {
   readonly queues: FloatQueue[];
   readonly #workspace = new Workspace();
   readonly #match = this.#workspace.reserve(4);
-  readonly #channels: { bands: BandLevels; history: History; detector: OnDemand; lastSound: number }[];
+  readonly #channels: {
+    bands: BandLevels;
+    history: History;
+    detector: OnDemand;
+    lastSound: number;
+    clutter: number[];
+  }[];
   readonly #pairs: ChannelPair[];
   readonly #mixFrames: ((from: number, to: number) => Frames) | undefined;
   #leaks: Leak[][] = [];
@@ -75,6 +85,7 @@ export class Cues {
       history: new History(this.#workspace),
       detector: new OnDemand({ sampleRate: PREFERRED_RATE, step: STEP, leadIn: method.traits.memory ?? 0, create }),
       lastSound: -Infinity,
+      clutter: [],
     }));
     const reach = channelCount <= MAX_CHANNELS_WITH_ECHO ? MAX_LAG : 0;
     this.#pairs = this.#channels.flatMap((a, index) =>
@@ -142,6 +153,9 @@ export class Cues {
         cues[at + Cue.mixSpeech] = mix ? mix.speech[frame] : NO_SCORE;
         cues[at + Cue.mixOverlap] = mix ? Math.sqrt(mix.overlap[frame]) : NO_SCORE;
       }
+      if (channel.clutter.push(clutterOf(cues)) > CLUTTER_BLOCKS) channel.clutter.shift();
+      const clutter = mix ? 4 * Math.sqrt(mean(channel.clutter)) : NO_SCORE;
+      for (let at = Cue.clutter; at < cues.length; at += CUES) cues[at] = clutter;
       this.queues[index].push(cues);
     }
   }
@@ -190,7 +204,19 @@ export class Cues {
         cues[at + Cue.loudness] = clamp(2 + (loudness[frame - from] - peak) / 25, 0, 2);
       if (strongest > SILENCE) cues[at + Cue.ownLoudness] = clamp(1.5 + (strongest - peak) / 25, 0, 2.5);
       if (cues[at + Cue.roomExcess] >= FAINT) channel.lastSound = frame;
+      // The soft edges of words rise by little, in few bands.
+      for (let cue = at; cue <= at + Cue.roomExcess; cue++) cues[cue] = Math.sqrt(cues[cue]);
     }
     return { cues, loudness };
   }
+}
+
+/** The mean excess that is no speech, or that comes with another channel's and yet is no overlap in the downmix. */
+export function clutterOf(cues: Float32Array): number {
+  let sum = 0;
+  for (let at = 0; at < cues.length; at += CUES) {
+    const unheard = Math.min(1, cues[at + Cue.otherExcess]) * (1 - cues[at + Cue.mixOverlap]);
+    sum += cues[at + Cue.roomExcess] * Math.max(1 - cues[at + Cue.speech], unheard) ** 2;
+  }
+  return sum / (cues.length / CUES);
 }

@@ -3,9 +3,9 @@ import { Workspace } from '../kernels/workspace.ts';
 import { CUES } from './cues.ts';
 
 /** The gate sees each cue's mean between each two of these frames, counted from the one that it judges. */
-const WINDOW_EDGES = [-50, -20, -8, -3, -1, 2, 4, 9, 21];
+const WINDOW_EDGES = [-50, -28, -16, -8, -3, -1, 2, 4, 9, 17, 29];
 /** Frames of cues that are needed before a frame, and after it. */
-export const [PAST, FUTURE] = [50, 20];
+export const [PAST, FUTURE] = [50, 30];
 /** Each layer's inputs, and then the outputs: multiples of 12 for the kernel. */
 export const WIDTHS = [CUES * (WINDOW_EDGES.length - 1), 36, 12, 12];
 /** The outputs in use, as logits: the channel's own talker speaks; two people who share the channel both speak. */

@@ -6,10 +6,10 @@ import { BLOCK, type History, REMEMBERED_BLOCKS, rowOf } from './history.ts';
 /** Bleed through the room, and an echo each way. */
 const MAX_DELAYS = 3;
 /** A delay's match must stand this many standard deviations above chance. A false one has too low a gain to matter. */
-const SIGNIFICANT = 3.5;
+const SIGNIFICANT = 4;
 /** Frames on each side that belong to the same delay. */
 const DELAY_WIDTH = 3;
-/** Down to this many dB below its peak, a source is loud enough to measure a leak by. */
+/** Within this many dB of its peak, and as many above its noise, a source is loud enough to measure a leak by. */
 const LOUD_RANGE = 12;
 /** The quantiles of target − source that are the leak. Below lie breaths, which do not carry, and above, overlap. */
 const [LOWEST, HIGHEST] = [0.1, 0.4];
@@ -24,6 +24,8 @@ export interface Leak {
   readonly source: History;
   readonly lag: number;
   readonly gains: Float32Array;
+  /** How well the changes matched, from 0 to 1, at the moments that gave the gains. */
+  readonly match: number;
 }
 
 /** Learns how two channels leak into each other: the delays from how their changes match, and the gains from levels. */
@@ -58,7 +60,11 @@ export class ChannelPair {
   learn(): Leak[] {
     return this.#delays().flatMap((lag) => {
       const leaks = [this.#measure(this.#a, this.#b, lag), this.#measure(this.#b, this.#a, -lag)];
-      const [weak, strong] = leaks.filter((leak) => leak !== undefined).sort((x, y) => mean(x.gains) - mean(y.gains));
+      // An echo goes one way only.
+      const least = Math.max(...leaks.map((leak) => leak?.match ?? 0)) / 3;
+      const [weak, strong] = leaks
+        .filter((leak): leak is Leak => leak !== undefined && leak.match >= least)
+        .sort((x, y) => mean(x.gains) - mean(y.gains));
       if (!strong) return weak ?? [];
       // While only one talker has been heard, each channel explains the other. The weaker leak is the likelier.
       return mean(weak.gains) + mean(strong.gains) > -ROUND_TRIP_LOSS ? [weak] : [weak, strong];
@@ -90,8 +96,9 @@ export class ChannelPair {
   #measure(target: History, source: History, lag: number): Leak | undefined {
     const matches = this.#workspace.floats(this.#matches, this.#columns * REMEMBERED_BLOCKS);
     const column = this.#reach + (target === this.#a ? lag : -lag);
+    const loud = Math.max(source.peak - LOUD_RANGE, mean(source.floor) + LOUD_RANGE);
     const moments = source.crests
-      .filter(({ frame, loudness }) => loudness >= source.peak - LOUD_RANGE && frame + lag >= 0)
+      .filter(({ frame, loudness }) => loudness >= loud && frame + lag >= 0)
       .filter(({ frame }) => frame + Math.max(0, lag) + 1 < source.end)
       .map(({ frame }) => {
         // A frame later, both have reached their crest, even where the delay falls between two frames.
@@ -99,21 +106,22 @@ export class ChannelPair {
         let ratio = 0;
         for (let band = 0; band < BANDS; band++) ratio += target.held[to + band] - source.held[from + band];
         const match = matches[(this.#rowAt(frame + Math.max(0, lag)) - this.#matches) / 4 + column] / BLOCK;
-        return { to, from, ratio, weight: UNMATCHED_WEIGHT + Math.max(0, match) };
+        return { to, from, ratio, match, weight: UNMATCHED_WEIGHT + Math.max(0, match) };
       })
       .sort((x, y) => x.ratio - y.ratio);
     if (moments.length === 0) return undefined;
     const total = moments.reduce((sum, { weight }) => sum + weight, 0);
     const gains = new Float32Array(BANDS);
-    let below = 0;
-    for (const { to, from, weight } of moments) {
+    let [below, matched] = [0, 0];
+    for (const { to, from, match, weight } of moments) {
       const share = (Math.min(HIGHEST, below + weight / total) - Math.max(LOWEST, below)) / (HIGHEST - LOWEST);
       below += weight / total;
       if (share <= 0) continue;
+      matched += share * match;
       for (let band = 0; band < BANDS; band++)
         gains[band] += share * (target.held[to + band] - source.held[from + band]);
     }
-    return { target, source, lag, gains };
+    return { target, source, lag, gains, match: matched };
   }
 }
 

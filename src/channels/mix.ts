@@ -4,7 +4,15 @@ import type { Detector, LoadedMethod } from '../timeline/detector.ts';
 import { FrameQueue, type Frames, sliceFrames } from '../timeline/frames.ts';
 import { DOUBLING_MEMORY, Doubling } from './doubling.ts';
 import { Downmixer, POLARITY_SECONDS, TICKS_A_SECOND, type TickListener } from './downmix.ts';
-import type { Scorer } from './scorer.ts';
+
+/** Like a `Detector`, for audio with any number of channels. */
+export interface Scorer {
+  readonly layout: FrameLayout;
+  readonly lookAhead: number;
+  readonly memory?: number;
+  push(channels: readonly Float32Array[]): Frames;
+  flush(): Frames;
+}
 
 /** Hears the channels together, with one detector. */
 export class MixScorer implements Scorer {

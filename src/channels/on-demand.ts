@@ -1,7 +1,7 @@
 import { FloatQueue } from '../dsp/float-queue.ts';
 import type { Frames } from '../timeline/frames.ts';
 import { FrameQueue, framesIn, sliceFrames } from '../timeline/frames.ts';
-import type { Scorer } from './scorer.ts';
+import type { Scorer } from './mix.ts';
 
 export type Stage = Pick<Scorer, 'push' | 'flush'>;
 

@@ -1,9 +1,9 @@
 import { Resampler } from '../audio/resampler.ts';
 import { PREFERRED_RATE } from '../defaults.ts';
-import { sigmoid } from '../dsp/scales.ts';
+import { logit, sigmoid } from '../dsp/scales.ts';
 import { type Frames, joinFrames, SPEAKING } from '../timeline/frames.ts';
 import { STEP } from './band-levels.ts';
-import { CUE_DECIBELS, CUES, Cue, type Cues, NO_SCORE } from './cues.ts';
+import { CLUTTER_BLOCKS, CUE_DECIBELS, CUES, Cue, type Cues, NO_SCORE } from './cues.ts';
 import { highestTwo } from './downmix.ts';
 import { FUTURE, Gate, Output, PAST, poolCues, WIDTHS } from './gate.ts';
 import weights from './gate-weights.json' with { type: 'json' };
@@ -17,11 +17,15 @@ const INAUDIBLE = 0.07;
 
 /** In dB below another talker: where the downmix still hears a voice, and where it has lost it. */
 const [HEARD_IN_MIX, LOST_IN_MIX] = [15, 30];
+/** A channel so faint is more often idle than turned down, so the gate must be sure: this power keeps 0.9 and drops 0.8. */
+const SURENESS = 5;
+/** In logits. The gate is too shy on clean lines and too bold on real headsets, and `Cue.clutter` tells them apart. */
+const [TRUST, DISTRUST] = [1, 1.5];
 const OUTPUTS = WIDTHS[WIDTHS.length - 1];
 
 /** In seconds. The spectrogram and the resampler take the last 0.1. */
 export const SEPARATE_LOOK_AHEAD = (MAX_LAG + BLOCK + FUTURE) * STEP + 0.1;
-export const SEPARATE_MEMORY = (REMEMBERED_BLOCKS * BLOCK + 2 * MAX_LAG + 2 * PAST + ALONE) * STEP;
+export const SEPARATE_MEMORY = ((REMEMBERED_BLOCKS + CLUTTER_BLOCKS) * BLOCK + 2 * MAX_LAG + 2 * PAST + ALONE) * STEP;
 
 /** Hears one talker per channel. Overlap is two of them at once, or two voices within one channel. */
 export class SeparateStage implements Stage {
@@ -81,8 +85,7 @@ export class SeparateStage implements Stage {
     }
     for (let frame = 0, at = 0; frame < count; frame++, at += CUES) {
       const [first, second] = highestTwo(activity.length, (channel) => activity[channel][frame]);
-      const gap = -CUE_DECIBELS * Math.min(cues[first][at + Cue.peakLead], cues[second][at + Cue.peakLead]);
-      const score = vetoed(activity[second][frame], cues[first][at + Cue.mixOverlap], gap);
+      const score = overlapOf(activity[second][frame], (cue) => [cues[first][at + cue], cues[second][at + cue]]);
       overlap[frame] = Math.max(overlap[frame], score);
       // Whoever is part of an overlap at the default threshold counts as speaking, and so is named.
       for (const channel of [first, second])
@@ -94,11 +97,14 @@ export class SeparateStage implements Stage {
 }
 
 /**
- * Lowers a score to its geometric mean with the downmix's, which is not fooled by a breath. The downmix never raises
- * one, since it takes an echo for overlap. `gap` is how many dB the quieter talker lies below the loudest channel.
+ * The overlap score, from the activity of the second talker and both channels' cues. The downmix is not fooled by a
+ * breath, so it can lower the score. It never raises it, since it takes an echo for overlap.
  */
-function vetoed(score: number, rootOfMixScore: number, gap: number): number {
-  if (rootOfMixScore === NO_SCORE) return score;
+function overlapOf(activity: number, cueOf: (cue: number) => [number, number]): number {
+  const [rootOfMixScore] = cueOf(Cue.mixOverlap);
+  if (rootOfMixScore === NO_SCORE) return activity;
+  const sure = sigmoid(logit(activity) + TRUST - DISTRUST * Math.max(...cueOf(Cue.clutter)));
+  const gap = -CUE_DECIBELS * Math.min(...cueOf(Cue.peakLead));
   const deafness = Math.max(0, Math.min(1, (gap - HEARD_IN_MIX) / (LOST_IN_MIX - HEARD_IN_MIX)));
-  return Math.min(score, Math.sqrt(score) * Math.max(rootOfMixScore, deafness));
+  return sure * Math.max(rootOfMixScore, deafness * sure ** SURENESS);
 }

@@ -3,7 +3,7 @@ import { nameOf, openAudio } from '../audio/open.ts';
 import type { AudioInput, AudioStream, OpenOptions } from '../audio/types.ts';
 import { PREFERRED_RATE } from '../defaults.ts';
 import { FloatQueue } from '../dsp/float-queue.ts';
-import { UsageError } from '../errors.ts';
+import { InputError, UsageError } from '../errors.ts';
 import type { TrackUse } from '../timeline/types.ts';
 import { monoBlocks } from './mono.ts';
 
@@ -91,11 +91,17 @@ export async function openOwnChannel(
   options: OpenOptions = {},
 ): Promise<AudioStream> {
   const used = tracks.filter((use) => use.used);
+  const missing = (name: string) => new InputError(name, `there is no channel ${channel + 1}`);
   if (Array.isArray(recording))
     return openAligned({ input: recording[channel], ...tracks[channel], track: options.track }, options);
   const input = recording as AudioInput;
+  if (used.length > 1 && !used[channel]) throw missing(nameOf(input));
   if (used.length > 1) return openAligned({ input, ...used[channel] }, options);
   const audio = await openAudio(input, { ...options, track: used[0]?.track ?? options.track });
+  if (!(channel >= 0 && channel < audio.channelCount)) {
+    await audio.close();
+    throw missing(audio.name);
+  }
   async function* blocks() {
     for await (const channels of audio.blocks()) yield [channels[channel]];
   }

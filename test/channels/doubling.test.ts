@@ -25,9 +25,13 @@ test.each([
   [-10, 0.6],
 ])('a copy at %i dB after %f s is no overlap, and a second person still is', async (decibels, delay) => {
   const result = await detectOverlap({ sampleRate: RATE, samples: doubled(decibels, delay) });
-  const found = totalSeconds(intersect(result.segments, overlap));
-  expect(found / totalSeconds(overlap)).toBeGreaterThan(0.7);
-  expect((result.overlapSeconds - found) / result.speechSeconds).toBeLessThan(0.05);
+  expect(totalSeconds(intersect(result.segments, overlap)) / totalSeconds(overlap)).toBeGreaterThan(0.7);
+  // Ben is alone here, once his copy has been heard for a second.
+  const alone = [
+    { start: 6.2, end: 10.5 },
+    { start: 15.7, end: 22.6 },
+  ];
+  expect(totalSeconds(intersect(result.segments, alone))).toBeLessThan(0.3);
 });
 
 test("with no copy, the scores are the detector's own", async () => {

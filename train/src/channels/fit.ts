@@ -14,9 +14,11 @@ import { joinFrames, labelFrames, sliceFrames } from '../../../src/timeline/fram
 import { readMaterial, simulateScene } from './scene.ts';
 
 const OUT = new URL('../../../src/channels/gate-weights.json', import.meta.url);
-const [STEPS, BATCH, LEARNING_RATE, WEIGHT_DECAY] = [24_000, 128, 4e-3, 0.03];
+const [STEPS, BATCH, LEARNING_RATE, WEIGHT_DECAY] = [16_000, 192, 5e-3, 0.2];
 /** The share of examples without scores, as the other methods give them. */
 const UNSCORED = 0.08;
+/** Overlap is lost if either talker is missed, so a miss costs this many false alarms. */
+const COST_OF_A_MISS = 2;
 
 /** One channel of a scene. `voices` counts its owners who speak in each frame. */
 interface Example {
@@ -54,6 +56,15 @@ async function simulate(corpus: string, scenes: number): Promise<Example[]> {
   }).flat();
 }
 
+/** Favours the hard frames, in which another channel is loud and this one holds more than its leak. */
+function drawFrame(examples: readonly Example[], random: Random): Example & { frame: number } {
+  const { cues, voices } = random.pick(examples);
+  const frame = random.below(voices.length);
+  const at = (PAST + frame) * CUES;
+  const isHard = cues[at + Cue.otherLoudness] > 1.2 && cues[at + Cue.lowExcess] + cues[at + Cue.highExcess] > 0.2;
+  return isHard || random.chance(0.35) ? { cues, voices, frame } : drawFrame(examples, random);
+}
+
 /** AdamW on the cross-entropy of both outputs. */
 function fit(examples: readonly Example[], random: Random): Float32Array[] {
   const initial = WIDTHS.slice(1).map((width, layer) =>
@@ -65,8 +76,7 @@ function fit(examples: readonly Example[], random: Random): Float32Array[] {
   const outputs = WIDTHS[WIDTHS.length - 1];
   for (let step = 1, loss = 0; step <= STEPS; step++) {
     const voices = Array.from({ length: BATCH }, (_, row) => {
-      const { cues, voices } = random.pick(examples);
-      const frame = random.below(voices.length);
+      const { cues, voices, frame } = drawFrame(examples, random);
       const inputs = gate.values[0].subarray(row * WIDTHS[0], (row + 1) * WIDTHS[0]);
       poolCues(cues.subarray(frame * CUES), 1, inputs);
       if (random.chance(UNSCORED))
@@ -80,6 +90,7 @@ function fit(examples: readonly Example[], random: Random): Float32Array[] {
         const at = row * outputs + output;
         errors[at] = sigmoid(logits[at]) - Number(count > output);
         loss -= Math.log(1 + 1e-7 - Math.abs(errors[at]));
+        if (count > output) errors[at] *= COST_OF_A_MISS;
       }
     }
     const rate = LEARNING_RATE * Math.min(step / 200, 1 - step / STEPS);
@@ -93,13 +104,13 @@ function fit(examples: readonly Example[], random: Random): Float32Array[] {
       const biases = multiply(new Float32Array(BATCH).fill(1), errors, 1, width);
       const gradient = concatenate([multiply(inputs, errors, inner, width), biases]);
       if (layer > 0) {
-        const next = errors;
-        errors = inputs.map((input, at) => {
-          let sum = 0;
-          const [row, column] = [Math.floor(at / inner) * width, (at % inner) * width];
-          if (input > 0) for (let k = 0; k < width; k++) sum += next[row + k] * weights[column + k];
-          return sum;
-        });
+        const earlier = new Float32Array(inputs.length);
+        for (let at = 0; at < inputs.length; at++) {
+          if (inputs[at] === 0) continue;
+          const row = Math.floor(at / inner) * width;
+          for (let k = 0; k < width; k++) earlier[at] += errors[row + k] * weights[(at % inner) * width + k];
+        }
+        errors = earlier;
       }
       const [mean, square] = moments[layer];
       for (let at = 0; at < weights.length; at++) {
@@ -129,7 +140,7 @@ function multiplier() {
   };
 }
 
-const [corpus, scenes = '800'] = process.argv.slice(2);
+const [corpus, scenes = '500'] = process.argv.slice(2);
 const weights = fit(await simulate(corpus, Number(scenes)), new Random(3));
 writeFileSync(
   OUT,

@@ -76,7 +76,7 @@ function converse(material: Material, count: number, seconds: number, size: numb
       dry: new Float32Array(size),
       spans: [] as Span[],
       busyUntil: -Infinity,
-      talkativeness: random.logUniform(0.1, 1),
+      talkativeness: random.logUniform(0.15, 1),
     }));
   type Person = (typeof people)[number];
   const someoneBut = (other?: Person): Person => {
@@ -98,7 +98,7 @@ function converse(material: Material, count: number, seconds: number, size: numb
         person.spans.push({ start: time, end: time + 0.011 });
     }
   };
-  const pace = random.uniform(-1.6, 0);
+  const pace = random.uniform(-2.2, -0.3);
   for (let time = random.uniform(-3, 1), person = someoneBut(); time < seconds; ) {
     const length = random.uniform(1, 7);
     say(person, time, excerpt(person, length), random.normal(0, 3));
@@ -111,8 +111,8 @@ function converse(material: Material, count: number, seconds: number, size: numb
     time += length + (keepsFloor || length < 2 ? random.uniform(0.1, 1.2) : random.uniform(pace, 1));
     if (!keepsFloor) person = someoneBut(person);
   }
-  // As in the overlap network's labels, pauses are bridged and edges widened.
-  return people.map(({ dry, spans }) => ({ dry, spans: widen(union(spans, 0.4), 0.04, seconds) }));
+  // A person keeps their turn through a breath, so pauses are bridged, and edges widened by a frame.
+  return people.map(({ dry, spans }) => ({ dry, spans: widen(union(spans, 0.55), 0.02, seconds) }));
 }
 
 /** Each channel's samples, and when each person who owns it speaks. */
