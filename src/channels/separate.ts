@@ -103,8 +103,9 @@ export class SeparateStage implements Stage {
 function overlapOf(activity: number, cueOf: (cue: number) => [number, number]): number {
   const [rootOfMixScore] = cueOf(Cue.mixOverlap);
   if (rootOfMixScore === NO_SCORE) return activity;
-  const sure = sigmoid(logit(activity) + TRUST - DISTRUST * Math.max(...cueOf(Cue.clutter)));
   const gap = -CUE_DECIBELS * Math.min(...cueOf(Cue.peakLead));
   const deafness = Math.max(0, Math.min(1, (gap - HEARD_IN_MIX) / (LOST_IN_MIX - HEARD_IN_MIX)));
+  // A talker whom the downmix cannot hear looks like clutter.
+  const sure = sigmoid(logit(activity) + TRUST - DISTRUST * (1 - deafness) * Math.max(...cueOf(Cue.clutter)));
   return sure * Math.max(rootOfMixScore, deafness * sure ** SURENESS);
 }

@@ -1,7 +1,6 @@
 // Listens to parts of each track before detection does, to choose the tracks and line them up.
 import type { AudioStream, AudioTrack } from '../../audio/types.ts';
 import { SILENCE } from '../../dsp/scales.ts';
-import { neural } from '../../network/method.ts';
 import type { Detector } from '../../timeline/detector.ts';
 import type { Span, TrackUse } from '../../timeline/types.ts';
 import { ALIGNING_SECONDS, alignTracks } from './align.ts';
@@ -45,6 +44,7 @@ export async function surveyFiles(names: readonly string[], duration: number, op
 
 /** For the audio tracks of one file, which may be people, or versions of one programme. */
 export async function surveyFile(stated: readonly AudioTrack[], duration: number, open: Open): Promise<TrackUse[]> {
+  const { neural } = await import('../../network/method.ts');
   const spans = probeSpans(duration, CHOOSING_SECONDS);
   const tracks = await readProbes(stated.length, spans, open, await neural({ model: 'fast' }));
   const isProbedWhole = duration > 0 && duration <= spans.length * CHOOSING_SECONDS;
