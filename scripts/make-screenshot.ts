@@ -5,7 +5,7 @@ import { launchChromium } from '../bench/page/chromium.ts';
 const app = await startApp();
 const browser = await launchChromium();
 try {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor: 1.5 });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 770 }, deviceScaleFactor: 1.5 });
   page.setDefaultTimeout(120_000);
   await page.goto(app.url);
   await page.getByText('Try the sample').click();
@@ -18,6 +18,7 @@ try {
   await page.locator('.picture.spectrogram').waitFor();
   await page.keyboard.press('ArrowRight');
   await page.getByLabel('Play', { exact: true }).waitFor();
+  await page.mouse.move(0, 0);
   await page.screenshot({ path: 'docs/page.png' });
 } finally {
   await browser.close();
