@@ -1,7 +1,7 @@
 import { InputError } from '../errors.ts';
 import { conform, type Frames, withoutPadding } from './conform.ts';
 import { checkLayout, checkSamples } from './limits.ts';
-import { AudioFault, type Block, Findings, isCutShort, type Track } from './track.ts';
+import { AudioFault, type Block, delayed, Findings, isCutShort, type Track } from './track.ts';
 import type { AudioStream, AudioTrack, OpenOptions } from './types.ts';
 
 const SILENCE_FRAMES = 1 << 16;
@@ -107,8 +107,7 @@ export class TrackStream implements AudioStream {
       findings = new Findings();
       try {
         for await (const block of withoutPadding(part.decode(Math.max(0, from - offset), findings), part.paddingFrom)) {
-          const { sampleRate, channels } = block;
-          const time = offset + block.time;
+          const { time, sampleRate, channels } = delayed(block, offset);
           checkLayout({ sampleRate, channelCount: channels.length });
           checkSamples(channels, time * sampleRate, sampleRate);
           yield { time, sampleRate, channels };

@@ -58,5 +58,11 @@ export const isPause = (seconds: number): boolean => seconds > 0 && seconds <= M
 
 export const endOf = ({ time, sampleRate, channels }: Block): number => time + channels[0].length / sampleRate;
 
+/** The block, later by a whole number of samples, so that blocks which meet still do once their times are rounded. */
+export const delayed = (block: Block, seconds: number): Block => ({
+  ...block,
+  time: block.time + Math.round(seconds * block.sampleRate) / block.sampleRate,
+});
+
 export const isCutShort = ({ minDuration = 0 }: Track, { end, cutOff }: Findings): boolean =>
   cutOff || end < minDuration;

@@ -1,6 +1,6 @@
 // ffmpeg's samples come without timestamps, so it fills pauses with silence. But it holds all of a pause in memory,
 // and drops audio where a clock runs back. So a filter takes those jumps out of the clock, and prints them for us.
-import { type Block, endOf, isPause, JITTER_SECONDS } from '../track.ts';
+import { type Block, delayed, endOf, isPause, JITTER_SECONDS } from '../track.ts';
 
 /** What is left of a long pause. It is longer than a block, so the rest can go between two blocks of silence. */
 const FILLED_SECONDS = 40;
@@ -40,6 +40,6 @@ export async function* onClock(blocks: AsyncIterable<Block>, printed: number[], 
       shift += seconds;
       if (isPause(seconds)) offset += seconds;
     }
-    yield { ...block, time: block.time + offset };
+    yield delayed(block, offset);
   }
 }

@@ -63,7 +63,8 @@ export async function openWithFfmpeg(reader: ByteReader, options: OpenOptions, s
     const { format, start, audioTracks } = log;
     const codec = log.codecs[(options.track ?? 1) - 1] ?? '';
     const delay = codec.startsWith(format) ? (UNSTATED_DELAYS[format] ?? 0) : 0;
-    const origin = start || delay / Number(/(\d+) Hz/.exec(codec)?.[1] ?? sampleRate);
+    const storedRate = Number(/(\d+) Hz/.exec(codec)?.[1] ?? sampleRate);
+    const origin = start || Math.round((delay * sampleRate) / storedRate) / sampleRate;
     // Some containers state their length, and others the time at which they end.
     const least = log.duration && log.duration - (log.duration > start ? start : 0);
     // A picture may outlast its sound, so the duration of several streams promises nothing.
