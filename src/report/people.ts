@@ -7,6 +7,9 @@ import { OVERLAP_TYPES, type OverlapType, type TalkOver } from '../timeline/type
 import { type Estimate, Ratio, rateOf } from './interval.ts';
 import type { Recording } from './study.ts';
 
+/** In more recordings than this, people who have only a number are too many to tell anything, and are left out. */
+export const MAX_NUMBERED_RECORDINGS = 1000;
+
 type TypeCounts = Record<OverlapType, number>;
 
 export interface Person extends Pick<Recording, 'name' | 'group' | 'groupIndex'> {
@@ -69,9 +72,12 @@ class Tally {
 export function peopleIn(recordings: readonly Recording[]): { people: Person[]; byGroup: Person[] } {
   const numbered: Person[] = [];
   const named = new Map<string, { whole: Tally; groups: Tally[] }>();
+  const isLeftOut = (name: string) => recordings.length > MAX_NUMBERED_RECORDINGS && isNumbered(name);
   for (const { name: recording, result, group, groupIndex } of recordings) {
-    const { turns, talkOver = [] } = result;
-    for (const [name, spans] of spansBySpeaker(turns ? completeTurns(result) : [])) {
+    const { turns = [], talkOver = [] } = result;
+    if (turns.every(({ speaker }) => isLeftOut(speaker))) continue;
+    for (const [name, spans] of spansBySpeaker(completeTurns(result))) {
+      if (isLeftOut(name)) continue;
       if (isNumbered(name)) {
         const tally = new Tally({ name, recording: recordings.length > 1 ? recording : undefined });
         tally.add(name, totalSeconds(spans), talkOver);

@@ -43,6 +43,14 @@ test('people with only a number are not pooled', async () => {
   ]);
 });
 
+test('in a large corpus, only people with names are listed', async () => {
+  const { html } = await createReport(
+    Array.from({ length: 1001 }, (_, call) => debate(`${call}`, 1, 'Ann', 'channel 2')),
+  );
+  expect(table(html, 'people.csv')).toMatchObject([{ speaker: 'Ann', interruptionsSuffered: 1001 }]);
+  expect(html).toContain('appear in pairs alone');
+});
+
 test.each([
   [3, 'Nobody clearly interrupts the most. The 95% intervals of Bo and Ann overlap.'],
   [30, 'Bo interrupts the most: 1.58 times per minute of talk.'],

@@ -7,7 +7,7 @@ import { ChartCard, type Column, round, TableCard } from '../cards.tsx';
 import { OVERLAP_COLOUR, personColour, seriesColour } from '../charts/colours.ts';
 import { drawBars } from '../charts/rows.tsx';
 import { explainPeople } from '../comparison.ts';
-import { type Person, peopleIn } from '../people.ts';
+import { MAX_NUMBERED_RECORDINGS, type Person, peopleIn } from '../people.ts';
 import type { Recording, Study } from '../study.ts';
 import { formatDuration, formatWhole } from '../wording.ts';
 import { MAX_CHART_ROWS, secondsTick } from './subjects.ts';
@@ -16,6 +16,9 @@ import { MAX_CHART_ROWS, secondsTick } from './subjects.ts';
 const MAX_CHARTED_PEOPLE = 12;
 
 type Pair = TalkOver & { recording?: Recording };
+
+/** Whether a pair means nothing outside its own recording. */
+const isLocal = ({ speaker, over }: Pair): boolean => isNumbered(speaker) || isNumbered(over);
 
 export function People({ study: { recordings, column = '' } }: { study: Study }) {
   const isAlone = recordings.length === 1;
@@ -29,6 +32,12 @@ export function People({ study: { recordings, column = '' } }: { study: Study })
     <section>
       <h2>Who interrupts whom?</h2>
       {answer && <p class="answer">{answer}</p>}
+      {recordings.length > MAX_NUMBERED_RECORDINGS && pairs.some(isLocal) && (
+        <p class="lead">
+          People who have only a number appear in pairs alone. Name them with --channel-names or --voices to compare
+          them.
+        </p>
+      )}
       {people.length > 0 && (
         <>
           <p class="lead">
@@ -126,7 +135,6 @@ function PeopleTable({ rows, column }: { rows: readonly Person[]; column?: strin
 }
 
 function PairChart({ pairs, isAlone }: { pairs: readonly Pair[]; isAlone: boolean }) {
-  const isLocal = ({ speaker, over }: Pair) => isNumbered(speaker) || isNumbered(over);
   const spellings = new Map<string, string>();
   const spelt = (name: string) => spellings.get(loosely(name)) ?? (spellings.set(loosely(name), name) && name);
   const named = pairs
