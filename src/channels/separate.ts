@@ -20,7 +20,7 @@ const [HEARD_IN_MIX, LOST_IN_MIX] = [15, 30];
 /** A channel so faint is more often idle than turned down, so the gate must be sure: this power keeps 0.9 and drops 0.8. */
 const SURENESS = 5;
 /** In logits. The gate is too shy on clean lines and too bold on real headsets, and `Cue.clutter` tells them apart. */
-const [TRUST, DISTRUST] = [1, 1.5];
+const [TRUST, DISTRUST] = [0.5, 1.5];
 const OUTPUTS = WIDTHS[WIDTHS.length - 1];
 
 /** In seconds. The spectrogram and the resampler take the last 0.1. */
