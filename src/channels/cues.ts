@@ -7,7 +7,7 @@ import type { LoadedMethod } from '../timeline/detector.ts';
 import type { Frames } from '../timeline/frames.ts';
 import { BANDS, BandLevels, STEP } from './band-levels.ts';
 import { BLOCK, BLOCKS_A_SECOND, History, MAX_LAG, rowOf } from './history.ts';
-import { ChannelPair, type Leak } from './leaks.ts';
+import { ChannelPair, type Leak, shareARoom } from './leaks.ts';
 import { OnDemand, type Stage } from './on-demand.ts';
 
 /** What the gate is told about one frame of one channel. Each is about 1 in size, and 0 in silence. */
@@ -61,6 +61,8 @@ const clamp = (value: number, low: number, high: number) => Math.max(low, Math.m
 export class Cues {
   /** For each channel, laid out [frame][CUES]. */
   readonly queues: FloatQueue[];
+  /** For each frame, 1 where the channels share a room, and otherwise 0. */
+  readonly inOneRoom = new FloatQueue();
   readonly #workspace = new Workspace();
   readonly #match = this.#workspace.reserve(4);
   readonly #channels: {
@@ -132,6 +134,7 @@ export class Cues {
     const blocks = this.#channels.map((_, channel) => this.#levelCues(channel, from, to));
     const peaks = this.#channels.map(({ history }) => history.peak);
     const mix = this.#mixFrames?.(from, to);
+    this.inOneRoom.push(new Float32Array(to - from).fill(Number(mix !== undefined && shareARoom(this.#leaks.flat()))));
     for (const [index, channel] of this.#channels.entries()) {
       const { cues, loudness } = blocks[index];
       const others = blocks.filter((_, other) => other !== index);

@@ -17,6 +17,8 @@ const [LOWEST, HIGHEST] = [0.1, 0.4];
 const UNMATCHED_WEIGHT = 0.25;
 /** In dB. Sound that went to another microphone and came back would be at least this much weaker. */
 const ROUND_TRIP_LOSS = 12;
+/** The match that unrelated sounds reach over a few moments. */
+const CHANCE_MATCH = 0.1;
 
 /** Frame t of `target` holds frame t − lag of `source`, with these gains in dB. */
 export interface Leak {
@@ -133,3 +135,10 @@ export function indexOfMax(values: Float32Array): number {
 
 /** The standard deviation of values around 0, from their median size, which peaks do not move. */
 export const deviationOf = (values: Float32Array): number => values.map(Math.abs).sort()[values.length >> 1] / 0.6745;
+
+/** Whether the channels are microphones in one room: sound reaches them together, and no clear echo follows. */
+export function shareARoom(leaks: readonly Leak[]): boolean {
+  const bestMatch = (isPrompt: boolean) =>
+    Math.max(0, ...leaks.filter(({ lag }) => Math.abs(lag) <= DELAY_WIDTH === isPrompt).map(({ match }) => match));
+  return bestMatch(true) > Math.max(CHANCE_MATCH, 2 * bestMatch(false));
+}

@@ -20,7 +20,9 @@ const [HEARD_IN_MIX, LOST_IN_MIX] = [15, 30];
 /** A channel so faint is more often idle than turned down, so the gate must be sure: this power keeps 0.9 and drops 0.8. */
 const SURENESS = 5;
 /** In logits. The gate is too shy on clean lines and too bold on real headsets, and `Cue.clutter` tells them apart. */
-const [TRUST, DISTRUST] = [0.5, 1.5];
+const [TRUST, DISTRUST] = [0.5, 0.75];
+/** The power of the downmix's score where it stands alone, so that it must reach about 0.6. */
+const ROOM_DOUBT = 2.5;
 const OUTPUTS = WIDTHS[WIDTHS.length - 1];
 
 /** In seconds. The spectrogram and the resampler take the last 0.1. */
@@ -83,22 +85,25 @@ export class SeparateStage implements Stage {
         if (isScored) overlap[frame] = Math.max(overlap[frame], both);
       }
     }
+    const inOneRoom = this.#cues.inOneRoom.take(count);
     for (let frame = 0, at = 0; frame < count; frame++, at += CUES) {
       const [first, second] = highestTwo(activity.length, (channel) => activity[channel][frame]);
       const score = overlapOf(activity[second][frame], (cue) => [cues[first][at + cue], cues[second][at + cue]]);
-      overlap[frame] = Math.max(overlap[frame], score);
+      // In a room, the downmix also hears people who have no microphone.
+      const inRoom = inOneRoom[frame] * cues[first][at + Cue.mixOverlap] ** (2 * ROOM_DOUBT);
+      overlap[frame] = Math.max(overlap[frame], score, inRoom);
       // Whoever is part of an overlap at the default threshold counts as speaking, and so is named.
       for (const channel of [first, second])
         activity[channel][frame] = Math.max(activity[channel][frame], Math.sqrt(score));
-      speech[frame] = activity[first][frame];
+      speech[frame] = Math.max(activity[first][frame], Math.sqrt(inRoom));
     }
     return { overlap, speech, activity };
   }
 }
 
 /**
- * The overlap score, from the activity of the second talker and both channels' cues. The downmix is not fooled by a
- * breath, so it can lower the score. It never raises it, since it takes an echo for overlap.
+ * The overlap score, from the activity of the second talker and the cues of the first and the second. The downmix is not fooled by a
+ * breath, so it can lower the score. It does not raise it, since it takes an echo for overlap.
  */
 function overlapOf(activity: number, cueOf: (cue: number) => [number, number]): number {
   const [rootOfMixScore] = cueOf(Cue.mixOverlap);
@@ -106,6 +111,6 @@ function overlapOf(activity: number, cueOf: (cue: number) => [number, number]): 
   const gap = -CUE_DECIBELS * Math.min(...cueOf(Cue.peakLead));
   const deafness = Math.max(0, Math.min(1, (gap - HEARD_IN_MIX) / (LOST_IN_MIX - HEARD_IN_MIX)));
   // A talker whom the downmix cannot hear looks like clutter.
-  const sure = sigmoid(logit(activity) + TRUST - DISTRUST * (1 - deafness) * Math.max(...cueOf(Cue.clutter)));
+  const sure = sigmoid(logit(activity) + TRUST - DISTRUST * (1 - deafness) * cueOf(Cue.clutter)[1]);
   return sure * Math.max(rootOfMixScore, deafness * sure ** SURENESS);
 }

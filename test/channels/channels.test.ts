@@ -135,6 +135,11 @@ test('two people on one of the separate channels are found', async () => {
   expect(result.segments[0].speakers).toEqual(['channel 1']);
 });
 
+test('in a room, somebody with no microphone who talks over a headset is overlap', async () => {
+  const samples = [sum(ada, leak(ben, -10, 0.004)), sum(leak(ada, -20, 0.003), leak(ben, -10, 0.006))].map(withHiss);
+  expect(f1((await detect(samples, { channels: 'separate' })).segments, voices.overlap)).toBeGreaterThan(0.8);
+});
+
 test('any chunking gives the same frames, each within the look-ahead', async () => {
   const method = await loadMethod({});
   const channels = callOf(voices).map((channel) => concatenate([conversation.subarray(0, 4 * RATE), channel]));
