@@ -24,7 +24,7 @@ export const Cue = {
   ownLoudness: 6,
   /** How well its changes match those of a source that leaks into it. */
   match: 7,
-  /** Its loudness and peak against the highest among the other channels. */
+  /** Its loudness and peak against the highest among the other channels, in units of 30 dB. */
   lead: 8,
   peakLead: 9,
   /** The highest `roomExcess` and `loudness` among the others. */
@@ -39,8 +39,6 @@ export const Cue = {
   clutter: 16,
 } as const;
 export const CUES = Object.keys(Cue).length;
-/** The unit of `lead` and `peakLead`. */
-export const CUE_DECIBELS = 30;
 /** Stands for the scores of a method that cannot tell a voice from other sounds. */
 export const NO_SCORE = -1;
 
@@ -149,8 +147,8 @@ export class Cues {
           cues[at + Cue.otherExcess] = Math.max(cues[at + Cue.otherExcess], other.cues[at + Cue.roomExcess]);
           cues[at + Cue.otherLoudness] = Math.max(cues[at + Cue.otherLoudness], other.cues[at + Cue.loudness]);
         }
-        cues[at + Cue.lead] = clamp((loudness[frame] - loudest) / CUE_DECIBELS, -1, 1);
-        cues[at + Cue.peakLead] = clamp(peakLead / CUE_DECIBELS, -1.5, 1.5);
+        cues[at + Cue.lead] = clamp((loudness[frame] - loudest) / 30, -1, 1);
+        cues[at + Cue.peakLead] = clamp(peakLead / 30, -1.5, 1.5);
         cues[at + Cue.speech] = mix ? (heard?.speech[frame] ?? 0) : NO_SCORE;
         cues[at + Cue.overlap] = mix ? Math.sqrt(heard?.overlap[frame] ?? 0) : NO_SCORE;
         cues[at + Cue.mixSpeech] = mix ? mix.speech[frame] : NO_SCORE;

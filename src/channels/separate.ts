@@ -3,7 +3,7 @@ import { PREFERRED_RATE } from '../defaults.ts';
 import { logit, sigmoid } from '../dsp/scales.ts';
 import { type Frames, joinFrames, SPEAKING } from '../timeline/frames.ts';
 import { STEP } from './band-levels.ts';
-import { CLUTTER_BLOCKS, CUE_DECIBELS, CUES, Cue, type Cues, NO_SCORE } from './cues.ts';
+import { CLUTTER_BLOCKS, CUES, Cue, type Cues, NO_SCORE } from './cues.ts';
 import { highestTwo } from './downmix.ts';
 import { FUTURE, Gate, Output, PAST, poolCues, WIDTHS } from './gate.ts';
 import weights from './gate-weights.json' with { type: 'json' };
@@ -15,18 +15,16 @@ const ALONE = 500;
 /** The most `Cue.leak` in such a channel: about 1 dB above its noise. */
 const INAUDIBLE = 0.07;
 
-/** In dB below another talker: where the downmix still hears a voice, and where it has lost it. */
-const [HEARD_IN_MIX, LOST_IN_MIX] = [15, 30];
-/** A channel so faint is more often idle than turned down, so the gate must be sure: this power keeps 0.9 and drops 0.8. */
+/** The downmix cannot hear a much quieter talker, so a sure gate needs none: this power keeps 0.9 and drops 0.8. */
 const SURENESS = 5;
 /** In logits. The gate is too shy on clean lines and too bold on real headsets, and `Cue.clutter` tells them apart. */
-const [TRUST, DISTRUST] = [0.5, 0.75];
+const [TRUST, DISTRUST] = [0.5, 0.9];
 /** The power of the downmix's score where it stands alone, so that it must reach about 0.6. */
 const ROOM_DOUBT = 2.5;
 const OUTPUTS = WIDTHS[WIDTHS.length - 1];
 
-/** In seconds. The spectrogram and the resampler take the last 0.1. */
-export const SEPARATE_LOOK_AHEAD = (MAX_LAG + BLOCK + FUTURE) * STEP + 0.1;
+/** In seconds. The spectrogram and the resampler take the last 75 ms. */
+export const SEPARATE_LOOK_AHEAD = (MAX_LAG + BLOCK + FUTURE) * STEP + 0.075;
 export const SEPARATE_MEMORY = ((REMEMBERED_BLOCKS + CLUTTER_BLOCKS) * BLOCK + 2 * MAX_LAG + 2 * PAST + ALONE) * STEP;
 
 /** Hears one talker per channel. Overlap is two of them at once, or two voices within one channel. */
@@ -88,7 +86,7 @@ export class SeparateStage implements Stage {
     const inOneRoom = this.#cues.inOneRoom.take(count);
     for (let frame = 0, at = 0; frame < count; frame++, at += CUES) {
       const [first, second] = highestTwo(activity.length, (channel) => activity[channel][frame]);
-      const score = overlapOf(activity[second][frame], (cue) => [cues[first][at + cue], cues[second][at + cue]]);
+      const score = overlapOf(activity[second][frame], cues[second], at);
       // In a room, the downmix also hears people who have no microphone.
       const inRoom = inOneRoom[frame] * cues[first][at + Cue.mixOverlap] ** (2 * ROOM_DOUBT);
       overlap[frame] = Math.max(overlap[frame], score, inRoom);
@@ -102,15 +100,14 @@ export class SeparateStage implements Stage {
 }
 
 /**
- * The overlap score, from the activity of the second talker and the cues of the first and the second. The downmix is not fooled by a
- * breath, so it can lower the score. It does not raise it, since it takes an echo for overlap.
+ * The overlap score, from the activity of the second talker and that channel's cues.
+ * The downmix is not fooled by a breath, so it can lower the score. It does not raise it, since an echo fools it.
  */
-function overlapOf(activity: number, cueOf: (cue: number) => [number, number]): number {
-  const [rootOfMixScore] = cueOf(Cue.mixOverlap);
+function overlapOf(activity: number, cues: Float32Array, at: number): number {
+  const rootOfMixScore = cues[at + Cue.mixOverlap];
   if (rootOfMixScore === NO_SCORE) return activity;
-  const gap = -CUE_DECIBELS * Math.min(...cueOf(Cue.peakLead));
-  const deafness = Math.max(0, Math.min(1, (gap - HEARD_IN_MIX) / (LOST_IN_MIX - HEARD_IN_MIX)));
-  // A talker whom the downmix cannot hear looks like clutter.
-  const sure = sigmoid(logit(activity) + TRUST - DISTRUST * (1 - deafness) * cueOf(Cue.clutter)[1]);
-  return sure * Math.max(rootOfMixScore, deafness * sure ** SURENESS);
+  // Between channels 30 dB apart, the downmix hears no overlap, so all of it looks like clutter.
+  const clutter = Math.abs(cues[at + Cue.peakLead]) < 1 ? cues[at + Cue.clutter] : 0;
+  const sure = sigmoid(logit(activity) + TRUST - DISTRUST * clutter);
+  return sure * Math.max(rootOfMixScore, sure ** SURENESS);
 }
