@@ -20,7 +20,7 @@ const textOf = (page) => readFileSync(join(ROOT, page), 'utf8');
 function blocksOf(page) {
   const text = textOf(page);
   return [...text.matchAll(/^( *)```(\w*)(.*)\n([\s\S]*?)^ *```$(?:\n\n```text\n([\s\S]*?)^```$)?/gm)]
-    .filter(([, , language, flags]) => language in LANGUAGES && !flags.includes('no-run'))
+    .filter(([, , language, flags]) => language in LANGUAGES && !/no-run|browser/.test(flags))
     .map(({ 1: indent, 2: language, 4: code, 5: shown, index }) => ({
       shown,
       place: `${page}:${text.slice(0, index).split('\n').length}`,

@@ -100,7 +100,7 @@ export const RECIPES = {
   /** The package's overlap models, from `base`. */
   shipped: {
     ...TUNED,
-    steps: 2100,
+    steps: 1500,
     reuse: 3,
     learners: [
       { name: 'default', rate: 3e-4 },
