@@ -2,7 +2,7 @@ import { mean } from '../dsp/arrays.ts';
 import { BLOCK_SECONDS } from '../network/embeddings.ts';
 import { EMBEDDING_SIZE } from '../network/shape.ts';
 import { type Frames, framesIn, SPEAKING } from '../timeline/frames.ts';
-import { addTo, countOf, dot, newVector } from './vectors.ts';
+import { addTo, countOf, dot, newVector, unit } from './vectors.ts';
 
 /** A block whose mean overlap score is under this has one voice. It is fixed, so that the threshold cannot move a turn. */
 const ALONE_SCORE = 0.3;
@@ -54,6 +54,8 @@ export const merged = (a: Cluster, b: Cluster): Cluster => ({
   sum: addTo(a.sum.slice(), b.sum),
   seconds: a.seconds + b.seconds,
 });
+
+export const cosineOf = (a: Cluster, b: Cluster): number => dot(unit(a.sum), unit(b.sum));
 
 /** For each of `count` people, the blocks in which they lead and speak alone. */
 export function clustersOf(blocks: Blocks, leaders: ArrayLike<number>, count: number): Cluster[] {

@@ -9,11 +9,10 @@ import { speakingSpans } from '../timeline/segmenter.ts';
 import { spansBySpeaker } from '../timeline/spans.ts';
 import type { Evidence } from '../timeline/speakers.ts';
 import { type Blocks, blocksOf, type Cluster, clusterOf } from './blocks.ts';
-import { findClusters, followVoices } from './cluster.ts';
-import { parseSpeakerCount, type SpeakerCount } from './count.ts';
+import { findClusters, followVoices, parseSpeakerCount, type SpeakerCount } from './cluster.ts';
 import { evidenceOf } from './evidence.ts';
 import { dotAll, unit } from './vectors.ts';
-import { enrolVoices, matchVoices, type VoiceSamples, type Voices } from './voices.ts';
+import { areKnownApart, enrolVoices, matchVoices, type VoiceSamples, type Voices } from './voices.ts';
 
 /** In live audio, a stranger is remembered once this many seconds of them have been heard. */
 const STRANGER_SECONDS = 2;
@@ -49,7 +48,7 @@ export class SpeakerFinder {
     const channels = spansBySpeaker(turnsOfChannels(analysis, speakingSpans(frames.speech, step, duration)) ?? []);
     const voices = this.#voices ?? new Map();
     if (!talkers || channels.size < this.#count.least) {
-      const clusters = inOrderOfEntry(blocks, findClusters(blocks, this.#count));
+      const clusters = inOrderOfEntry(blocks, findClusters(blocks, this.#count, areKnownApart(voices)));
       return { ...analysis, speakers: describe(blocks, clusters, withNumbers(matchVoices(clusters, voices), voices)) };
     }
     const clusters = talkers.names.map((name) => {
@@ -74,7 +73,7 @@ export class SpeakerFinder {
     const most = known.size + MAX_STRANGERS;
     return (frames, origin, embeddings) => {
       const blocks = blocksOf(embeddings, frames, step);
-      const found = findClusters(blocks, { ...this.#count, least: 1 });
+      const found = findClusters(blocks, { ...this.#count, least: 1 }, areKnownApart(known));
       const heard = new Map<string, Cluster>();
       for (const [index, match] of matchVoices(found, known).entries()) {
         const isNew = !match && found[index].seconds >= STRANGER_SECONDS && known.size < most;

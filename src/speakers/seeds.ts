@@ -2,20 +2,24 @@
 import { concatenate } from '../dsp/arrays.ts';
 import { BLOCK_SECONDS } from '../network/embeddings.ts';
 import { type Blocks, type Cluster, clusterOf, merged } from './blocks.ts';
-import { P } from './p.ts';
 import { dotAll, unit } from './vectors.ts';
 
 /** Clusters that are compared with each other at once. Batches of these keep the time linear in the audio. */
-const BATCH = 480;
+const BATCH = 240;
+/** In seconds: a window's length, and the longest gap within one. */
+const WINDOW = { typical: 1, least: 0.55, gap: 0.85 };
+const WINDOWS_PER_SEED = 5;
+const FEWEST_SEEDS = 4;
 
-/** At most `count` clusters, of at most `BATCH / 2`. */
+/** At most `count` clusters. Their sums add up windows of unit length, and their seconds count those windows. */
 export function seedClusters(blocks: Blocks, count: number): Cluster[] {
   let clusters = windowsOf(blocks).map(
     (members) => ({ sum: unit(clusterOf(blocks, members).sum), seconds: 1 }) as Cluster,
   );
-  const wanted = Math.min(count, Math.max(P.minSeeds, Math.ceil(clusters.length / P.perSeed)));
-  while (clusters.length > BATCH) {
-    const [all, batches] = [clusters, Math.ceil(clusters.length / BATCH)];
+  const wanted = Math.min(count, Math.max(FEWEST_SEEDS, Math.ceil(clusters.length / WINDOWS_PER_SEED)));
+  const batchSize = Math.max(BATCH, 3 * count);
+  while (clusters.length > batchSize) {
+    const [all, batches] = [clusters, Math.ceil(clusters.length / batchSize)];
     const edge = (batch: number) => Math.round((batch * all.length) / batches);
     clusters = Array.from({ length: batches }, (_, batch) =>
       agglomerate(all.slice(edge(batch), edge(batch + 1)), count),
@@ -24,17 +28,17 @@ export function seedClusters(blocks: Blocks, count: number): Cluster[] {
   return agglomerate(clusters, wanted);
 }
 
-/** Runs of blocks with one voice, cut into equal windows of about `WINDOW_SECONDS`. */
+/** Runs of blocks with one voice, cut into equal windows of about the typical length. */
 function windowsOf({ alone }: Blocks): number[][] {
   const windows: number[][] = [];
   for (let from = 0, to = 1; to <= alone.length; to++) {
-    if ((alone[to] - alone[to - 1]) * BLOCK_SECONDS <= P.gap) continue;
-    const parts = Math.max(1, Math.round(((to - from) * BLOCK_SECONDS) / P.window));
+    if ((alone[to] - alone[to - 1]) * BLOCK_SECONDS <= WINDOW.gap) continue;
+    const parts = Math.max(1, Math.round(((to - from) * BLOCK_SECONDS) / WINDOW.typical));
     const edge = (part: number) => from + Math.round((part * (to - from)) / parts);
     for (let part = 0; part < parts; part++) windows.push(alone.slice(edge(part), edge(part + 1)));
     from = to;
   }
-  const long = windows.filter(({ length }) => length * BLOCK_SECONDS >= P.least);
+  const long = windows.filter(({ length }) => length * BLOCK_SECONDS >= WINDOW.least);
   return long.length > 0 ? long : windows;
 }
 

@@ -8,9 +8,7 @@ import { FloatQueue } from '../dsp/float-queue.ts';
 import { InputError, UsageError } from '../errors.ts';
 import type { NeuralDetectors } from '../network/overlap-detector.ts';
 import { FrameQueue } from '../timeline/frames.ts';
-import { blocksOf, type Cluster, clusterOf, merged } from './blocks.ts';
-import { P } from './p.ts';
-import { dot, unit } from './vectors.ts';
+import { blocksOf, type Cluster, clusterOf, cosineOf, merged } from './blocks.ts';
 
 /** Recordings by name or, in Node, a folder with a file or a sub-folder per person. */
 export type VoiceSamples = string | Readonly<Record<string, AudioInput | readonly AudioInput[]>>;
@@ -21,6 +19,8 @@ export type Voices = ReadonlyMap<string, Cluster>;
 /** More of a sample than this adds nothing. */
 const SAMPLE_SECONDS = 300;
 const LEAST_SPEECH_SECONDS = 0.5;
+/** The cosine from which a voice is a sample's. It rises with each doubling of the samples, since one is then more likely alike by chance. */
+const SAME_VOICE = { cosine: 0.6, perDoubling: 0.025 };
 
 export async function enrolVoices(samples: VoiceSamples, createDetector: NeuralDetectors): Promise<Voices> {
   const voices = new Map<string, Cluster>();
@@ -49,11 +49,21 @@ async function hearSample(person: string, input: AudioInput, createDetector: Neu
 /** Each cluster's name, if it has one. The most alike are paired first, and no name is given twice. */
 export function matchVoices(clusters: readonly Cluster[], voices: Voices): (string | undefined)[] {
   const pairs = clusters.flatMap((cluster, index) =>
-    [...voices].map(([name, voice]) => ({ index, name, cosine: dot(unit(cluster.sum), unit(voice.sum)) })),
+    [...voices].map(([name, voice]) => ({ index, name, cosine: cosineOf(cluster, voice) })),
   );
+  const least = SAME_VOICE.cosine + SAME_VOICE.perDoubling * Math.log2(voices.size);
   const names = clusters.map((): string | undefined => undefined);
   for (const { index, name, cosine } of pairs.sort((a, b) => b.cosine - a.cosine)) {
-    if (cosine >= P.named && names[index] === undefined && !names.includes(name)) names[index] = name;
+    if (cosine >= least && names[index] === undefined && !names.includes(name)) names[index] = name;
   }
   return names;
 }
+
+/** Whether two clusters have a name each, and are more like their samples than like each other. */
+export const areKnownApart =
+  (voices: Voices) =>
+  (a: Cluster, b: Cluster): boolean =>
+    matchVoices([a, b], voices).every((name, index) => {
+      const voice = voices.get(name ?? '');
+      return voice && cosineOf([a, b][index], voice) > cosineOf(a, b);
+    });

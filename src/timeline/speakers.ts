@@ -1,16 +1,18 @@
 // Names the people in an overlap, in the order in which they began.
-import { resumes, stretchesNear, type Tracks, togetherOrAdded } from './floor.ts';
+import { CONTEXT_SECONDS, resumes, stretchesNear, type Tracks, togetherOrAdded } from './floor.ts';
 import { lengthOf, spansNear } from './spans.ts';
 import type { OverlapSegment, Span } from './types.ts';
 
 /** How far from an overlap a turn may lie and still supply its second voice, where nothing but the turns is known. */
 const REACH_SECONDS = 5;
-/** The chance that somebody is in an overlap falls by 1/e for each this many seconds to their nearest turn. */
-const NEARNESS_SECONDS = 3;
+/** The chance that somebody is in an overlap falls by 1/e for each this many seconds to their turns. */
+const NEARNESS_SECONDS = 8;
 /** The part of an overlap that a third voice must take up to be named. */
 const THIRD_VOICE_SHARE = 0.25;
-/** What a cosine of 1 between an overlap and a voice counts for, where a turn that touches the overlap counts 1. */
-const LIKENESS_WEIGHT = 3;
+/** Where a turn that touches the overlap counts 1: what its sound counts for, and what 10 s of talk beside it do. */
+const WEIGHTS = { likeness: 2, talk: 1.5 };
+/** A longer turn says no more of who is likely to come in. */
+const LONG_TURN_SECONDS = 5;
 /** A name from the voices is a guess unless it leads everybody who was not named by this much. */
 const SURE_LEAD = 0.5;
 
@@ -40,17 +42,20 @@ export function nameSpeakers(segment: OverlapSegment, evidence: Evidence, previo
 
 function choosePeople(span: Span, { tracks, isComplete, likeness }: Evidence): { people: string[]; guessed: string[] } {
   const cosines = likeness?.(span);
-  const reach = { start: span.start - 4 * NEARNESS_SECONDS, end: span.end + 4 * NEARNESS_SECONDS };
+  const reach = { start: span.start - CONTEXT_SECONDS, end: span.end + CONTEXT_SECONDS };
+  const nearness = (distance: number) => Math.exp(-Math.max(0, distance) / NEARNESS_SECONDS);
   const ranked = [...tracks]
     .map(([name, spans]) => {
-      // The time in common, or minus the distance where there is none.
-      const common = spansNear(spans, reach).map(
-        ({ start, end }) => Math.min(end, span.end) - Math.max(start, span.start),
-      );
-      const share = common.reduce((sum, seconds) => sum + Math.max(seconds, 0), 0) / lengthOf(span);
-      const distance = Math.max(0, -Math.max(...common));
-      const support = share + Math.exp(-distance / NEARNESS_SECONDS) + LIKENESS_WEIGHT * (cosines?.get(name) ?? 0);
-      return { name, share, distance, support };
+      let [share, distance, talk] = [0, Infinity, 0];
+      for (const turn of spansNear(spans, reach)) {
+        // The time in common, or minus the distance where there is none.
+        const common = Math.min(turn.end, span.end) - Math.max(turn.start, span.start);
+        share += Math.max(0, common) / lengthOf(span);
+        distance = Math.min(distance, -common);
+        talk += Math.min(lengthOf(turn), LONG_TURN_SECONDS) * nearness(-common);
+      }
+      const byVoice = cosines ? WEIGHTS.likeness * (cosines.get(name) ?? 0) + WEIGHTS.talk * Math.sqrt(talk / 10) : 0;
+      return { name, share, distance, support: share + nearness(distance) + byVoice };
     })
     .filter(({ share, distance }) => cosines || (isComplete ? share > 0 : distance <= REACH_SECONDS))
     .sort((a, b) => b.support - a.support);

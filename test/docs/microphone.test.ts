@@ -29,9 +29,15 @@ describeInChromium('the microphone example', () => {
     // Every request is answered here, so no server is needed.
     await page.route('**/*', (route) => {
       const { pathname } = new URL(route.request().url());
-      return route.fulfill(pathname === '/' ? { body, contentType: 'text/html' } : { path: join(ROOT, 'dist/browser', pathname) });
+      return route.fulfill(
+        pathname === '/' ? { body, contentType: 'text/html' } : { path: join(ROOT, 'dist/browser', pathname) },
+      );
     });
-    const lengthOf = (message) => message.text().split(' ').reduce((start, end) => end - start);
+    const lengthOf = (message) =>
+      message
+        .text()
+        .split(' ')
+        .reduce((start, end) => end - start);
     const printed = page.waitForEvent('console', { predicate: (message) => lengthOf(message) > 1, timeout: 60_000 });
     await page.goto('http://localhost/');
     expect(lengthOf(await printed)).toBeLessThan(2.6);

@@ -4,8 +4,7 @@ import { expect, test } from 'vitest';
 import { concatenate, splitRows } from '../../src/dsp/arrays.ts';
 import { Random } from '../../src/random.ts';
 import { blocksOf } from '../../src/speakers/blocks.ts';
-import { findClusters, followVoices } from '../../src/speakers/cluster.ts';
-import { parseSpeakerCount } from '../../src/speakers/count.ts';
+import { findClusters, followVoices, parseSpeakerCount } from '../../src/speakers/cluster.ts';
 import { dot, dotAll, unit } from '../../src/speakers/vectors.ts';
 
 const noise = (random, length = 64) => Float32Array.from({ length }, () => random.normal(0, 1 / 8));
@@ -26,7 +25,9 @@ function recovers({ truth, blocks }, count) {
   expect(clusters).toHaveLength(new Set(truth).size);
   expect(new Set([...new Set(truth)].map(labelOf)).size).toBe(clusters.length);
   const labels = new Map([...new Set(truth)].map((person) => [person, labelOf(person)]));
-  expect(truth.filter((person, block) => leaders[block] === labels.get(person)).length / truth.length).toBeGreaterThan(0.98);
+  expect(truth.filter((person, block) => leaders[block] === labels.get(person)).length / truth.length).toBeGreaterThan(
+    0.98,
+  );
 }
 
 test('one to six people are found, told or not', () => {
@@ -39,7 +40,13 @@ test('one to six people are found, told or not', () => {
 });
 
 test('somebody with 5% of an hour is found', () => {
-  recovers(plant(Array.from({ length: 900 }, (_, turn) => (turn % 20 === 7 ? 2 : turn % 2)), new Random(2)), 'auto');
+  recovers(
+    plant(
+      Array.from({ length: 900 }, (_, turn) => (turn % 20 === 7 ? 2 : turn % 2)),
+      new Random(2),
+    ),
+    'auto',
+  );
 });
 
 test('a range holds the count within it', () => {
@@ -48,8 +55,14 @@ test('a range holds the count within it', () => {
 });
 
 test('a count is a number, a range or auto', () => {
-  expect([3, '3', ' 2-4', 'AUTO'].map(parseSpeakerCount).map(({ least, most }) => [least, most])).toEqual([[3, 3], [3, 3], [2, 4], [1, 100]]);
-  for (const wrong of [0, 2.5, '4-2', 101, 'two', '']) expect(() => parseSpeakerCount(wrong)).toThrow(/must be a count/);
+  expect([3, '3', ' 2-4', 'AUTO'].map(parseSpeakerCount).map(({ least, most }) => [least, most])).toEqual([
+    [3, 3],
+    [3, 3],
+    [2, 4],
+    [1, 100],
+  ]);
+  for (const wrong of [0, 2.5, '4-2', 101, 'two', ''])
+    expect(() => parseSpeakerCount(wrong)).toThrow(/must be a count/);
 });
 
 test('the tiled products are the plain ones', () => {

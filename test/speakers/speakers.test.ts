@@ -4,7 +4,14 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { recordingsIn } from '../../bench/support/references.ts';
 import { concatenate } from '../../src/dsp/arrays.ts';
-import { createOverlapDetector, DiarizationEvaluation, detectOverlap, readMono, readRttm, usableSpans } from '../../src/index.ts';
+import {
+  createOverlapDetector,
+  DiarizationEvaluation,
+  detectOverlap,
+  readMono,
+  readRttm,
+  usableSpans,
+} from '../../src/index.ts';
 import { intersect, spansBySpeaker, subtract, totalSeconds } from '../../src/timeline/spans.ts';
 import { overtalk, scratchFolder } from '../support/command.ts';
 import { dataPath, describeWithData, SAMPLE, SAMPLE_RTTM } from '../support/data.ts';
@@ -30,7 +37,8 @@ test('the three people in the sample are found, and both have a turn in each ove
 
 test('each clip holds one person, and is no longer than asked', async () => {
   const clips = usableSpans(await detectOverlap(SAMPLE, { speakers: 3 }), { maxLength: 3 });
-  const heardIn = (clip) => [...spansBySpeaker(truth).values()].filter((spans) => totalSeconds(intersect(spans, [clip])) > 0.2);
+  const heardIn = (clip) =>
+    [...spansBySpeaker(truth).values()].filter((spans) => totalSeconds(intersect(spans, [clip])) > 0.2);
   expect(clips.map((clip) => heardIn(clip).length)).toEqual(clips.map(() => 1));
   expect(Math.max(...clips.map(({ start, end }) => end - start))).toBeLessThan(3.001);
   expect(totalSeconds(clips)).toBeGreaterThan(15);
@@ -47,9 +55,13 @@ test.each([
 });
 
 test('a stretch has the scores of the whole recording, in its time', async () => {
-  const [whole, part] = await Promise.all([{}, { start: 18, end: 22 }].map((span) => detectOverlap(SAMPLE, { ...span, speakers: 2, scores: true })));
+  const [whole, part] = await Promise.all(
+    [{}, { start: 18, end: 22 }].map((span) => detectOverlap(SAMPLE, { ...span, speakers: 2, scores: true })),
+  );
   expect(part).toMatchObject({ start: 18, duration: 22, segments: [{ start: whole.segments[1].start, end: 22 }] });
-  expect(part.scores.values.slice(900)).toEqual(whole.scores.values.slice(900, 1100).map((score) => expect.closeTo(score, 1)));
+  expect(part.scores.values.slice(900)).toEqual(
+    whole.scores.values.slice(900, 1100).map((score) => expect.closeTo(score, 1)),
+  );
   expect(part.turns[0].start).toBe(18);
   await expect(detectOverlap(SAMPLE, { start: 40 })).rejects.toThrow('there is no audio from 40 s on');
 });
@@ -57,7 +69,9 @@ test('a stretch has the scores of the whole recording, in its time', async () =>
 test('a sample with no speech is named, and live audio needs voices', async () => {
   const voices = { Ada: audioOf(new Float32Array(RATE)) };
   await expect(detectOverlap(SAMPLE, { voices })).rejects.toThrow('the sample of Ada: this voice sample has no speech');
-  await expect(createOverlapDetector({ sampleRate: RATE, speakers: 'auto' })).rejects.toThrow(/for live audio, give voices/);
+  await expect(createOverlapDetector({ sampleRate: RATE, speakers: 'auto' })).rejects.toThrow(
+    /for live audio, give voices/,
+  );
   await expect(detectOverlap(SAMPLE, { method: 'kurtosis', speakers: 2 })).rejects.toThrow(/cannot find speakers/);
 });
 
@@ -68,11 +82,16 @@ describeWithData('with real voices', () => {
   let talk;
 
   beforeAll(async () => {
-    const files = Object.fromEntries(Object.entries(readers).map(([name, id]) => [name, recordingsIn(dataPath('voices', id))]));
+    const files = Object.fromEntries(
+      Object.entries(readers).map(([name, id]) => [name, recordingsIn(dataPath('voices', id))]),
+    );
     mkdirSync(join(people, 'Bob'), { recursive: true });
-    for (const [name, to] of Object.entries({ Ann: 'Ann.opus', Bob: 'Bob/1.opus', Dee: 'Dee.opus' })) cpSync(files[name].at(-1), join(people, to));
+    for (const [name, to] of Object.entries({ Ann: 'Ann.opus', Bob: 'Bob/1.opus', Dee: 'Dee.opus' }))
+      cpSync(files[name].at(-1), join(people, to));
     const [ann, bob, stranger] = await Promise.all(
-      ['Ann', 'Bob', 'stranger'].map(async (name) => concatenate(await Promise.all(files[name].slice(0, 6).map((path) => readMono(path, RATE))))),
+      ['Ann', 'Bob', 'stranger'].map(async (name) =>
+        concatenate(await Promise.all(files[name].slice(0, 6).map((path) => readMono(path, RATE)))),
+      ),
     );
     // Bob comes in on Ann from 12 to 15 s.
     const together = between(12, 15, ann).map((value, i) => value + bob[RATE + i]);
@@ -83,7 +102,12 @@ describeWithData('with real voices', () => {
   test('voices name people, a stranger gets a number, and somebody absent gets no turns', () => {
     const result = JSON.parse(overtalk(['detect', join(folder, 'talk.wav'), '--voices', people, '-f', 'json']).stdout);
     expect(peopleIn(result)).toEqual(['Ann', 'Bob', 'speaker 3']);
-    expect(result.talkOver[0]).toMatchObject({ speaker: 'Bob', over: 'Ann', count: 1, types: { interruption: { count: 1 } } });
+    expect(result.talkOver[0]).toMatchObject({
+      speaker: 'Bob',
+      over: 'Ann',
+      count: 1,
+      types: { interruption: { count: 1 } },
+    });
   });
 
   test('voices name people live, whatever the chunks', async () => {
@@ -97,7 +121,9 @@ describeWithData('with real voices', () => {
   });
 
   test('little of the dialogues is given to the wrong person', () => {
-    const { speakers } = JSON.parse(overtalk(['eval', dataPath('dialogues'), '--speakers', '2', '-f', 'json']).stdout).pooled;
+    const { speakers } = JSON.parse(
+      overtalk(['eval', dataPath('dialogues'), '--speakers', '2', '-f', 'json']).stdout,
+    ).pooled;
     expect(speakers.singleSpeakerConfusion).toBeLessThan(0.08);
   });
 });

@@ -67,13 +67,27 @@ describe('usableSpans', () => {
 });
 
 test('a long clip is split at its longest pause, and in even parts where it has none', () => {
-  const speech = [[0, 4], [4.3, 7], [7.8, 12], [20, 45]].map(([start, end]) => ({ start, end }));
+  const speech = [
+    [0, 4],
+    [4.3, 7],
+    [7.8, 12],
+    [20, 45],
+  ].map(([start, end]) => ({ start, end }));
   const clips = usableSpans({ speech, segments: [], duration: 45 }, { maxLength: 10, padding: 0 });
-  expect(clips.map(({ start, end }) => [start, end])).toEqual([[0, 7], [7.8, 12], [20, 28.333], [28.333, 36.667], [36.667, 45]]);
+  expect(clips.map(({ start, end }) => [start, end])).toEqual([
+    [0, 7],
+    [7.8, 12],
+    [20, 28.333],
+    [28.333, 36.667],
+    [36.667, 45],
+  ]);
 });
 
 test('a clip ends where the speaker changes', () => {
-  const turns = [{ speaker: 'a', start: 0, end: 3 }, { speaker: 'b', start: 3, end: 6 }];
+  const turns = [
+    { speaker: 'a', start: 0, end: 3 },
+    { speaker: 'b', start: 3, end: 6 },
+  ];
   expect(usableSpans({ speech: [{ start: 0, end: 6 }], segments: [], duration: 6, turns })).toEqual([
     { speaker: 'a', start: 0, end: 2.8 },
     { speaker: 'b', start: 3.2, end: 6 },
