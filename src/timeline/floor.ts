@@ -1,6 +1,6 @@
 // Who holds the floor, and what the timing says about somebody who comes in. docs/speakers.md gives the limits' sources.
-import { coveredBy, intersect, lengthOf, spansNear, totalSeconds, union } from './spans.ts';
-import type { OverlapType, Span } from './types.ts';
+import { coveredBy, intersect, lengthOf, roundTime, spansNear, totalSeconds, turnsOf, union } from './spans.ts';
+import type { OverlapType, Span, Turn } from './types.ts';
 
 /** When each person speaks: sorted, disjoint spans by name. */
 export type Tracks = ReadonlyMap<string, readonly Span[]>;
@@ -29,20 +29,30 @@ const around = ({ start, end }: Span): Span => ({ start: start - CONTEXT_SECONDS
 export const stretchesNear = (spans: readonly Span[], span: Span, pause = PAUSE_SECONDS): Span[] =>
   union(spansNear(spans, around(span)), pause).filter(({ start, end }) => end > span.start && start < span.end);
 
-export function showsOverlap(tracks: Tracks, overlap: Span, people: readonly string[]): boolean {
-  const together = coveredBy(
-    people.map((name) => spansNear(tracks.get(name) ?? [], overlap)),
-    2,
+/** The turns that these people's tracks lack for an overlap: none, if the tracks show it. */
+export function missingTurns(tracks: Tracks, overlap: Span, people: readonly string[]): Turn[] {
+  const { start, end } = overlap;
+  const near = new Map(
+    people.map((name) => [
+      name,
+      spansNear(tracks.get(name) ?? [], { start: start - PAUSE_SECONDS, end: end + PAUSE_SECONDS }),
+    ]),
   );
-  return totalSeconds(intersect(together, [overlap])) >= SHOWN_SHARE * lengthOf(overlap);
-}
-
-/** These people's tracks around an overlap, with the overlap added to each unless the tracks show it. */
-export function togetherOrAdded(tracks: Tracks, overlap: Span, people: readonly string[]): Tracks {
-  const added = showsOverlap(tracks, overlap, people) ? [] : [overlap];
-  return new Map(
-    people.map((name) => [name, union([...spansNear(tracks.get(name) ?? [], around(overlap)), ...added])]),
-  );
+  const together = intersect(coveredBy([...near.values()], 2), [overlap]);
+  if (totalSeconds(together) >= SHOWN_SHARE * lengthOf(overlap)) return [];
+  const leaders = turnsOf(near)
+    .filter((turn) => turn.start <= end + PAUSE_SECONDS)
+    .filter(({ speaker }, index, all) => speaker !== all[index - 1]?.speaker);
+  if (people.length < 3 || new Set(leaders.map(({ speaker }) => speaker)).size < people.length) {
+    return people.map((speaker) => ({ start, end, speaker }));
+  }
+  // In a chain, each is heard from half-way through the turn before their own to half-way through the turn after it.
+  const middle = (index: number) => {
+    const time =
+      index < 1 ? start : index > leaders.length - 2 ? end : (leaders[index].start + leaders[index + 1].start) / 2;
+    return roundTime(Math.min(Math.max(time, start), end));
+  };
+  return leaders.map(({ speaker }, index) => ({ start: middle(index - 1), end: middle(index + 1), speaker }));
 }
 
 /** `overlap` runs from where the newcomer came in to where the two were last heard together. */

@@ -1,6 +1,6 @@
 // Names the people in an overlap, in the order in which they began.
-import { CONTEXT_SECONDS, resumes, stretchesNear, type Tracks, togetherOrAdded } from './floor.ts';
-import { lengthOf, spansNear } from './spans.ts';
+import { CONTEXT_SECONDS, missingTurns, resumes, stretchesNear, type Tracks } from './floor.ts';
+import { lengthOf, spansBySpeaker, spansNear, union } from './spans.ts';
 import type { OverlapSegment, Span } from './types.ts';
 
 /** How far from an overlap a turn may lie and still supply its second voice, where nothing but the turns is known. */
@@ -9,6 +9,8 @@ const REACH_SECONDS = 5;
 const NEARNESS_SECONDS = 8;
 /** The part of an overlap that a third voice must take up to be named. */
 const THIRD_VOICE_SHARE = 0.25;
+/** An overlap this long may be a chain, which also holds whoever speaks within `touching` seconds of it. */
+const CHAIN = { seconds: 2, touching: 0.2 };
 /** Where a turn that touches the overlap counts 1: what its sound counts for, and what 10 s of talk beside it do. */
 const WEIGHTS = { likeness: 2, talk: 1.5 };
 /** A longer turn says no more of who is likely to come in. */
@@ -29,8 +31,11 @@ export interface Evidence {
 export function nameSpeakers(segment: OverlapSegment, evidence: Evidence, previous?: OverlapSegment): OverlapSegment {
   const { start, end, score } = segment;
   const { people, guessed } = choosePeople(segment, evidence);
-  const tracks = togetherOrAdded(evidence.tracks, segment, people);
-  const began = (name: string) => stretchesNear(tracks.get(name) ?? [], segment)[0]?.start ?? end;
+  const missing = spansBySpeaker(missingTurns(evidence.tracks, segment, people));
+  const began = (name: string) => {
+    const before = spansNear(evidence.tracks.get(name) ?? [], { start: start - CONTEXT_SECONDS, end });
+    return stretchesNear(union([...before, ...(missing.get(name) ?? [])]), segment)[0]?.start ?? end;
+  };
   // Of two who are equally early, the one with more of the overlap had the floor.
   const speakers = people.toSorted((a, b) => began(a) - began(b));
   const [first, second] = previous?.speakers ?? [];
@@ -59,8 +64,14 @@ function choosePeople(span: Span, { tracks, isComplete, likeness }: Evidence): {
     })
     .filter(({ share, distance }) => cosines || (isComplete ? share > 0 : distance <= REACH_SECONDS))
     .sort((a, b) => b.support - a.support);
-  const chosen = ranked.filter(({ share }, rank) => rank < 2 || (isComplete ? share > 0 : share >= THIRD_VOICE_SHARE));
-  const runnerUp = ranked[chosen.length]?.support ?? -Infinity;
+  const chosen = ranked.filter(
+    ({ share, distance }, rank) =>
+      rank < 2 ||
+      isComplete ||
+      share >= THIRD_VOICE_SHARE ||
+      (cosines && distance <= CHAIN.touching && lengthOf(span) >= CHAIN.seconds),
+  );
+  const runnerUp = ranked.find((person) => !chosen.includes(person))?.support ?? -Infinity;
   // Where there are two people in all, an overlap has both.
   const guessed = chosen.filter(
     ({ share, support }) => tracks.size > 2 && (cosines ? support - runnerUp < SURE_LEAD : share === 0),

@@ -1,5 +1,5 @@
 // Who came in on whom, and how.
-import { resumes, showsOverlap, type Tracks, typeOf } from './floor.ts';
+import { missingTurns, resumes, type Tracks, typeOf } from './floor.ts';
 import {
   byTime,
   intersect,
@@ -50,9 +50,7 @@ export function typeOverlaps(turns: readonly Turn[]): readonly OverlapSegment[] 
 /** A result's turns, with both people in every overlap, also where its diarization allowed one at a time. */
 export function completeTurns({ segments, turns = [] }: Pick<OverlapResult, 'segments' | 'turns'>): Turn[] {
   const tracks = spansBySpeaker(turns);
-  const added = segments.flatMap(({ start, end, speakers = [] }) =>
-    showsOverlap(tracks, { start, end }, speakers) ? [] : speakers.map((speaker) => ({ start, end, speaker })),
-  );
+  const added = segments.flatMap((segment) => missingTurns(tracks, segment, segment.speakers ?? []));
   return turnsOf(spansBySpeaker([...turns, ...added]));
 }
 

@@ -12,7 +12,7 @@ import {
   readRttm,
   usableSpans,
 } from '../../src/index.ts';
-import { intersect, spansBySpeaker, subtract, totalSeconds } from '../../src/timeline/spans.ts';
+import { intersect, overlapOfTurns, spansBySpeaker, subtract, totalSeconds } from '../../src/timeline/spans.ts';
 import { overtalk, scratchFolder } from '../support/command.ts';
 import { dataPath, describeWithData, SAMPLE, SAMPLE_RTTM } from '../support/data.ts';
 import { chunksOf } from '../support/signals.ts';
@@ -30,9 +30,8 @@ test('the three people in the sample are found, and both have a turn in each ove
   expect(peopleIn(result)).toEqual(['speaker 1', 'speaker 2', 'speaker 3']);
   expect(new DiarizationEvaluation().add({ turns: truth }, result).metrics().singleSpeakerConfusion).toBeLessThan(0.03);
   expect(result.segments[0]).toMatchObject({ speakers: ['speaker 2', 'speaker 3'], type: 'interruption' });
-  for (const { speakers, ...segment } of result.segments) {
-    expect(totalSeconds(subtract([segment], spansBySpeaker(result.turns).get(speakers[1])))).toBeLessThan(0.1);
-  }
+  expect(result.segments[1].speakers).toEqual(['speaker 3', 'speaker 1', 'speaker 2']);
+  expect(totalSeconds(subtract(result.segments, overlapOfTurns(result.turns)))).toBeLessThan(0.1);
 });
 
 test('each clip holds one person, and is no longer than asked', async () => {
@@ -79,7 +78,7 @@ describeWithData('with real voices', () => {
   const folder = scratchFolder();
   const people = join(folder, 'people');
   const readers = { Ann: 'f1284', Bob: 'm61', stranger: 'f4446', Dee: 'm1089' };
-  let talk;
+  let talk = new Float32Array();
 
   beforeAll(async () => {
     const files = Object.fromEntries(

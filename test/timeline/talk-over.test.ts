@@ -97,3 +97,9 @@ test('talk-over adds up to the overlap, by pair and by type', () => {
   };
   fc.assert(fc.property(fc.array(turn, { maxLength: 12 }), holds), { seed: 5 });
 });
+
+test('in a chain with one speaker at a time, each came in on the one before', () => {
+  const result = detected('a 0-3, b 3-5, c 5-9', [2, 6]);
+  expect(completeTurns(result)).toEqual(turns('a 0-4, b 2-6, c 4-9'));
+  expect(result.talkOver.map(({ speaker, over }) => `${speaker} over ${over}`)).toEqual(['b over a', 'c over b']);
+});

@@ -66,7 +66,7 @@ describe('usableSpans', () => {
   });
 });
 
-test('a long clip is split at its longest pause, and in even parts where it has none', () => {
+it('a long clip is split at its longest pause, and in even parts where it has none', () => {
   const speech = [
     [0, 4],
     [4.3, 7],
@@ -83,7 +83,7 @@ test('a long clip is split at its longest pause, and in even parts where it has 
   ]);
 });
 
-test('a clip ends where the speaker changes', () => {
+it('a clip ends where the speaker changes', () => {
   const turns = [
     { speaker: 'a', start: 0, end: 3 },
     { speaker: 'b', start: 3, end: 6 },
