@@ -1,5 +1,5 @@
 // Prints the calibration of each method that needs no enrolment, to be copied into its feature.
-// Usage: tsx scripts/calibrate-methods.ts <folder with a sub-folder a speaker>
+// Usage: tsx scripts/calibrate-methods.ts <folder with a sub-folder per speaker>
 import { resample } from '../src/audio/resampler.ts';
 import { findSpeakers } from '../src/batch/find/speakers.ts';
 import { flatness } from '../src/paper/baselines/flatness.ts';

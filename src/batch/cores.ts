@@ -119,7 +119,7 @@ export async function* mapOnCores<Task, Outcome>(
 async function openPool(threads: number): Promise<Tinypool> {
   const { Tinypool } = await import('tinypool');
   const filename = new URL('./worker.js', import.meta.url).href;
-  // Spent audio buffers are freed only when the young generation fills, so a small one saves about 40 MB a thread.
+  // Spent audio buffers are freed only when the young generation fills, so a small one saves about 40 MB per thread.
   const resourceLimits = { maxYoungGenerationSizeMb: 4, codeRangeSizeMb: 64 };
   return new Tinypool({
     filename,

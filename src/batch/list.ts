@@ -1,4 +1,4 @@
-// Lists of recordings, with a path a line.
+// Lists of recordings, with a path per line.
 import { existsSync } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import { InputError, UsageError } from '../errors.ts';
@@ -13,7 +13,7 @@ const MANIFEST_ROW = /^\{.*[:,{]|(^|[,;\t])"?file_name"?([,;\t]|$)/i;
  * from the working folder, and then beside the list.
  */
 export async function* followList(list: string): AsyncGenerator<string> {
-  const manifest = new UsageError(`${list}: this is a manifest, and --list takes a path a line; use overtalk filter`);
+  const manifest = new UsageError(`${list}: this is a manifest, and --list takes a path per line; use overtalk filter`);
   if (/\.(scp|jsonl?\.gz)$/i.test(list) || existsSync(join(list, 'wav.scp'))) throw manifest;
   let isFirst = true;
   for await (const line of list === '-' ? linesOfStandardInput() : readTextFile(list).split(LINE_END)) {

@@ -10,7 +10,7 @@ export function addEnrollCommand(program: Command): void {
     .description("learn speakers' voices for the CNMF methods")
     .argument('<folder>', 'with a sub-folder of recordings for each speaker')
     .requiredOption('-o, --out <file>', 'the bases; an existing file is extended')
-    .option('--count <n>', `bases a speaker (default: ${count})`, parseCount)
+    .option('--count <n>', `bases per speaker (default: ${count})`, parseCount)
     .option('--span <frames>', `the length of a basis, in frames of 10 ms (default: ${span})`, parseCount)
     .option('--sparsity <weight>', `the penalty on activations (default: ${sparsity})`, parseNumber)
     .option('--iterations <n>', `updates an utterance (default: ${iterations})`, parseCount)

@@ -19,7 +19,7 @@ export interface LiveOptions extends MethodOptions, ChannelOptions, SegmentOptio
 
 /** Finds overlap in audio as it arrives, in constant memory. Any chunking gives the segments of the whole recording. */
 export interface OverlapDetector {
-  /** Seconds a frame. */
+  /** Seconds per frame. */
   readonly step: number;
   readonly threshold: number;
   /** Seconds of audio past a segment's end after which it has been given out. */

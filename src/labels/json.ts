@@ -1,4 +1,4 @@
-// JSON Lines: one result a line. The reader is apart, in results.ts, because writing must not wait for its validator.
+// JSON Lines: one result per line. The reader is apart, in results.ts, because writing must not wait for its validator.
 import type { OutputFormat } from './format.ts';
 import { regionsOf, turnsOf } from './regions.ts';
 

@@ -79,7 +79,7 @@ export function* eachResult(text: string, file = 'JSON'): Generator<OverlapResul
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     if (line.trim() === '') continue;
     const value = parseJson(line);
-    if (value === undefined) throw new InputError(file, `line ${index + 1}: expected one whole JSON result a line`);
+    if (value === undefined) throw new InputError(file, `line ${index + 1}: expected one whole JSON result per line`);
     yield check(value, file, `line ${index + 1}`);
   }
 }

@@ -7,7 +7,7 @@ export const PLANES = 2;
 /** A feature is stored as the integer nearest to its value times this. */
 export const FEATURE_SCALE = 1024;
 export const SAMPLE_RATE = 16_000;
-/** Samples a frame: 10 ms. */
+/** Samples per frame: 10 ms. */
 export const HOP = 160;
 
 /** Frames in the means that cancel the level and the channel. */

@@ -7,7 +7,7 @@ import { planSignals } from './signals.ts';
 /** Steps of logits, valid until the network next runs. */
 export interface Logits {
   integers: Int16Array;
-  /** Integers a step, of which the first are the last layer's channels. */
+  /** Integers per step, of which the first are the last layer's channels. */
   stride: number;
   /** The value that 1 stands for. */
   unit: number;

@@ -4,7 +4,7 @@ import { HOP } from './features.ts';
 import type { Logits } from './network.ts';
 import { CLASSES, FRAMES_PER_SCORE, type LayerShape, type OverlapModelOf } from './shape.ts';
 
-/** Samples a frame of scores: 20 ms. */
+/** Samples per frame of scores: 20 ms. */
 export const SCORE_SAMPLES = HOP * FRAMES_PER_SCORE;
 /** A recording of fewer frames than this, 0.1 s, is too short to hold a syllable. */
 const FEWEST_FRAMES = 5;

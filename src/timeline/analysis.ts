@@ -14,7 +14,7 @@ export interface Talkers {
 
 /** What it takes to read a method's frames. */
 export interface FrameLayout {
-  /** Seconds a frame. */
+  /** Seconds per frame. */
   readonly step: number;
   /** The method's own threshold. */
   readonly threshold: number;
@@ -25,7 +25,7 @@ export interface FrameLayout {
 /** The people whose voices were told apart, block by block. */
 export interface FoundSpeakers {
   readonly names: readonly string[];
-  /** Seconds a block. */
+  /** Seconds per block. */
   readonly step: number;
   /** Whose voice leads in each block, as an index into `names`. It means nothing where nobody speaks. */
   readonly leaders: Uint8Array;

@@ -9,7 +9,7 @@ import type { Frames } from './frames.ts';
 export interface Detector {
   /** The rate that `push` expects, in Hz. */
   readonly sampleRate: number;
-  /** Seconds a frame. */
+  /** Seconds per frame. */
   readonly step: number;
   /** Seconds of audio past a frame's end that are needed before the frame comes out. */
   readonly lookAhead: number;

@@ -21,7 +21,7 @@ export function testSignal(seconds, sampleRate, channelCount = 1) {
   return { sampleRate, samples: Array.from({ length: channelCount }, (_, index) => channel(index)) };
 }
 
-/** What ffmpeg decodes, an array a channel. */
+/** What ffmpeg decodes, an array per channel. */
 export function decodeWithFfmpeg(path, channelCount) {
   const all = new Float32Array(new Uint8Array(ffmpeg(['-i', path, '-f', 'f32le', '-'])).buffer);
   return Array.from({ length: channelCount }, (_, channel) => all.filter((_, i) => i % channelCount === channel));

@@ -45,7 +45,7 @@ export function writeWav(path, samples, sampleRate = RATE) {
   return path;
 }
 
-/** A folder with a sub-folder a talker. `takes` gives each talker's file numbers. */
+/** A folder with a sub-folder per talker. `takes` gives each talker's file numbers. */
 export function writeSpeakers(folder, takes, seconds = 1.5) {
   for (const [name, numbers] of Object.entries(takes)) {
     for (const number of numbers) writeWav(join(folder, name, `${number}.wav`), talk(name, seconds, number));

@@ -12,7 +12,7 @@ export const SAMPLE_BYTES: Record<PcmEncoding, number> = {
   alaw: 1,
 };
 
-/** Samples a block, over all channels. */
+/** Samples per block, over all channels. */
 const BLOCK_SAMPLES = 1 << 17;
 /** Room for the kernels' last, partial vector. */
 const SLACK_BYTES = 32;

@@ -15,7 +15,7 @@ function section(x0: v128, x1: v128, y1: v128, y2: v128, zero: v128, pole1: v128
   return f32x4.add(f32x4.add(x0, past), f32x4.mul(pole1, y1));
 }
 
-/** Runs `count` samples through one group of filters, and writes a vector a sample. */
+/** Runs `count` samples through one group of filters, and writes a vector per sample. */
 export function gammatone(group: usize, input: usize, count: i32, output: usize): void {
   const pole1 = v128.load(group, 16);
   const pole2 = v128.load(group, 32);

@@ -5,7 +5,7 @@ import type { CnmfSettings } from './bases.ts';
 import type { CnmfState } from './online.ts';
 
 export interface EnrolmentSettings extends CnmfSettings {
-  /** Bases a speaker. */
+  /** Bases per speaker. */
   readonly count: number;
   /** Frames of 10 ms that a basis lasts. */
   readonly span: number;

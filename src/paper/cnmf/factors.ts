@@ -1,4 +1,4 @@
-// X ≈ Y = Σₜ W(t) R(H, t), with a row a frame where the paper has a column. A matrix whose rows run on into the
+// X ≈ Y = Σₜ W(t) R(H, t), with a row per frame where the paper has a column. A matrix whose rows run on into the
 // next ones is then all T shifts side by side, and each sum over t is one product.
 import { UsageError } from '../../errors.ts';
 import { Workspace } from '../../kernels/workspace.ts';

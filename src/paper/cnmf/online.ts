@@ -59,7 +59,7 @@ export class OnlineCnmf {
     };
   }
 
-  /** Takes an utterance's magnitudes, a row a frame, and returns its activations. */
+  /** Takes an utterance's magnitudes, a row per frame, and returns its activations. */
   learn(spectra: readonly ArrayLike<number>[]): Float32Array[] {
     // Silence teaches nothing, and as a first utterance it would make all bases alike.
     if (spectra.every((row) => mean(row) === 0)) return spectra.map(() => new Float32Array(this.#factors.shape.count));

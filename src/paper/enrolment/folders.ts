@@ -20,7 +20,7 @@ export interface FolderOptions {
   onFailure(failure: FailedRecording): void;
 }
 
-/** Extends an enrolment, a speaker a core. Where there is nothing new, it returns the same object. */
+/** Extends an enrolment, a speaker per core. Where there is nothing new, it returns the same object. */
 export async function enrollFolders(
   start: Enrolment,
   speakers: readonly SpeakerFolder[],

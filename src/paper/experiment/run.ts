@@ -1,4 +1,4 @@
-// Section 4.1 of the paper, on any corpus with a folder a speaker.
+// Section 4.1 of the paper, on any corpus with a folder per speaker.
 import { mapOnCores } from '../../batch/cores.ts';
 import type { SpeakerFolder } from '../../batch/find/speakers.ts';
 import { loadMethod } from '../../detect/methods.ts';

@@ -59,7 +59,7 @@ export class GammatoneFilterbank {
     this.#groups = reserveGammatones(this.#workspace, centres, sampleRate);
   }
 
-  /** The filtered samples, an array a channel. */
+  /** The filtered samples, an array per channel. */
   push(samples: Float32Array): Float32Array[] {
     const bands = this.centres.map(() => new Float32Array(samples.length));
     const input = this.#workspace.floats(this.#input, BLOCK_LENGTH);

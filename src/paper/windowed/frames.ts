@@ -11,7 +11,7 @@ export const HOP_LENGTH = Math.round(SAMPLE_RATE * STEP);
 /** The bin of `powerSpectra` that is nearest to a frequency in Hz. */
 export const binAt = (frequency: number): number => Math.round((frequency / SAMPLE_RATE) * FFT_SIZE);
 
-/** A stage that turns samples into a row of numbers a frame, the same rows for any chunking. */
+/** A stage that turns samples into a row of numbers per frame, the same rows for any chunking. */
 export interface FrameRows<Row = ArrayLike<number>> {
   /** Seconds past a frame's end that are needed before its row comes out. */
   readonly lookAhead: number;

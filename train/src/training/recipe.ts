@@ -7,7 +7,7 @@ export interface Recipe {
   task: Task;
   seed: number;
   steps: number;
-  /** Examples a step. */
+  /** Examples per step. */
   batch: number;
   /** How often an example is seen, on average. Making one costs more than learning from it. */
   reuse: number;

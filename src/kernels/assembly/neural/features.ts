@@ -20,7 +20,7 @@ export class Features {
   private readonly levelAhead: usize;
   /** The integer that stands for 1. */
   private readonly scale: f32;
-  /** A group's band powers, a vector a band, and then their mean. */
+  /** A group's band powers, a vector per band, and then their mean. */
   private readonly pooled: usize;
   /** Rings, indexed by frame: band powers that wait for their level, mean powers as doubles, and plane 1. */
   private readonly waiting: usize;

@@ -4,7 +4,7 @@ import { reserve } from '../memory';
 
 /** output = min(max(sum · gain + bias, floor) + residual, ceiling). A floor of 0 is the ReLU. */
 export class Activation {
-  /** Outputs a step. */
+  /** Outputs per step. */
   readonly length: usize;
   /** A vector of gains and a vector of biases for every four outputs of a step. */
   readonly scaling: usize;
