@@ -3,7 +3,7 @@ const AUDIO =
   'rf64 snd sph spx tta voc w64 wav wave weba wma wv';
 const VIDEO = '3g2 3gp asf avi flv m2ts m4v mkv mov mp4 mpeg mpg mts mxf ogv ts vob webm wmv';
 
-/** The extensions, in lower case and without the dot, that make a file in a folder per recording. */
+/** The extensions, in lower case and without the dot, that make a file in a folder a recording. */
 const RECORDING_EXTENSIONS: ReadonlySet<string> = new Set(`${AUDIO} ${VIDEO}`.split(' '));
 
 export function hasRecordingExtension(name: string): boolean {

@@ -30,7 +30,7 @@ export function addDetectCommand(program: Command): void {
     .option('--channel-count <n>', 'the number of channels in raw input (default: 1)', parseCount)
     .optionsGroup('Output:')
     .option('-f, --format <name>', `${FORMAT_NAMES.join(', ')} (default: by --out, or text)`, parseFormat)
-    .option('-o, --out <path>', 'write to a file, or to a folder with a file a recording')
+    .option('-o, --out <path>', 'write to a file, or to a folder with a file per recording')
     .addOption(forceOption())
     .addOption(
       new Option('--regions <kind>', "overlap, one speaker alone, both, or everybody's turns").choices(REGION_CHOICES),

@@ -28,12 +28,12 @@ export function addDetectionOptions(command: Command, { threads = true } = {}): 
     .option('-t, --threshold <p>', 'the score that counts as overlap: 0 to 1, "precision" or "recall"', parseThreshold)
     .option('--min-duration <seconds>', 'drop shorter overlaps', parseSeconds, DEFAULT_MIN_DURATION)
     .option('--min-gap <seconds>', 'join overlaps that are closer', parseSeconds, DEFAULT_MIN_GAP)
-    .addOption(new Option('--channels <mode>', 'a mix, or one talker a channel').choices(CHANNEL_MODES).default('auto'))
+    .addOption(new Option('--channels <mode>', 'a mix, or one talker per channel').choices(CHANNEL_MODES).default('auto'))
     .option('--channel-names <names>', 'the talkers on separate channels, such as agent,caller', parseNames)
     .option('--track <n>', "hear only this one of a file's audio tracks, from 1", parseCount)
     .option('--speakers <count>', 'find who speaks when: how many people, such as 3, 2-4 or auto')
     .option('--voices <folder>', 'name people from a sample of each: a file or a sub-folder per person')
-    .addOption(new Option('-j, --jobs <n>', 'threads (default: one a core)').argParser(parseCount).hideHelp(!threads))
+    .addOption(new Option('-j, --jobs <n>', 'threads (default: one per core)').argParser(parseCount).hideHelp(!threads))
     .optionsGroup('Options:');
 }
 

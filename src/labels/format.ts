@@ -12,7 +12,7 @@ export interface FormatOptions {
   id?: string;
   /** Where ELAN and Premiere find the recording, as URLs. By default they look beside the file. */
   media?: { absolute: string; relative: string };
-  /** Frames a second, for Resolve and Premiere: such as 25, 29.97, or `'29.97df'` for drop-frame timecode. By default 24. */
+  /** Frames per second, for Resolve and Premiere: such as 25, 29.97, or `'29.97df'` for drop-frame timecode. By default 24. */
   frameRate?: number | string;
   /** Where the recording starts on the timeline: by default `01:00:00:00` in Resolve, and `00:00:00:00` in Premiere. */
   startTimecode?: string;
