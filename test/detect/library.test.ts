@@ -70,7 +70,9 @@ test.each([
     }
     updates.push(live.flush());
     expect(updates.flatMap(({ scores }) => [...scores])).toEqual([...analysis.frames.overlap]);
-    expect(updates.flatMap(({ segments }) => segments)).toEqual(summarize(analysis).segments);
+    expect(updates.flatMap(({ segments }) => segments)).toEqual(
+      summarize(analysis).segments.map(({ type, ...segment }) => segment),
+    );
     expect(live.delay).toBeLessThan(3);
   },
 );
@@ -87,8 +89,16 @@ test('wrong options and samples are refused', async () => {
   }
   await expect(createOverlapDetector({})).rejects.toThrow(/sample rate/);
   const live = await createOverlapDetector({ sampleRate: RATE });
-  expect(() => live.push(new Int16Array(4))).toThrow(UsageError);
+  expect(() => live.push(new Uint8Array(4))).toThrow(UsageError);
   expect(() => live.push(Float32Array.of(0, Number.NaN))).toThrow(InputError);
   live.flush();
   expect(() => live.push(new Float32Array(4))).toThrow(/flushed/);
+});
+
+test('live 16-bit samples give the scores of the same floats', async () => {
+  const integers = Int16Array.from(conversation.subarray(9 * RATE, 12 * RATE), (sample) => 32768 * sample);
+  const scoresOf = async (samples) => (await createOverlapDetector({ sampleRate: RATE })).push(samples).scores;
+  const scores = await scoresOf(integers);
+  expect(Math.max(...scores)).toBeGreaterThan(0.5);
+  expect(scores).toEqual(await scoresOf(Float32Array.from(integers, (integer) => integer / 32768)));
 });
