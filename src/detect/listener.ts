@@ -1,6 +1,6 @@
 // The one stream loop, for files and for live audio.
 import { type ChannelOptions, createScorer } from '../channels/choose.ts';
-import type { Scorer } from '../channels/scorer.ts';
+import type { Scorer } from '../channels/mix.ts';
 import { FloatQueue } from '../dsp/float-queue.ts';
 import { UsageError } from '../errors.ts';
 import { BLOCK_SECONDS } from '../network/embeddings.ts';

@@ -1,6 +1,6 @@
 // One long recording is shared between cores in pieces. Each piece is read with enough audio around it that its
 // frames are exactly those of a single pass.
-import type { Scorer } from '../channels/scorer.ts';
+import type { Scorer } from '../channels/mix.ts';
 import { openRecording } from '../channels/tracks.ts';
 import type { Analysis } from '../timeline/analysis.ts';
 import { type AnalysisOptions, conclude, hear } from './analyze.ts';

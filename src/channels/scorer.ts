@@ -1,1 +1,0 @@
-export type { Scorer } from './mix.ts';
