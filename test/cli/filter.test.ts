@@ -52,9 +52,10 @@ describe('NeMo', () => {
   });
 
   test('--max-speakers counts those in the stretch', () => {
-    writeFiles(cwd, { 'people.jsonl': nemo('talk.wav', 0, 4) + nemo('talk.wav', 3, 8) });
-    expect(filter('people.jsonl --max-speakers 1 --speakers 2 --rejected people.why.jsonl').stdout).toBe(
-      nemo('talk.wav', 0, 4),
+    // A third person speaks at the very start and end.
+    writeFiles(cwd, { 'people.jsonl': nemo('talk.wav', 1, 3) + nemo('talk.wav', 3, 7) });
+    expect(filter('people.jsonl --max-speakers 1 --speakers 3 --rejected people.why.jsonl').stdout).toBe(
+      nemo('talk.wav', 1, 3),
     );
     expect(parseJsonLines(read('people.why.jsonl'))).toMatchObject([{ line: 2, speakers: 2, reason: '2 speakers' }]);
   });

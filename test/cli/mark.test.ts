@@ -55,7 +55,7 @@ test('in a folder, a missing or faulty transcript costs the others nothing', () 
 test.each([
   ['a.json', /would replace an input/],
   ['./', /would replace an input/],
-  ['b.json', /is kept/],
+  ['b.json', /kept, because it is not what mark wrote/],
   ['a.srt', /in its own format/],
 ])('--out %s is refused', (out, message) => {
   const { stderr, read } = mark({ 'b.json': 'mine' }, `a.opus --out ${out}`);
