@@ -42,7 +42,7 @@ const MODELS = {
   ),
 };
 
-const detectorsOf = (model) => neuralDetectors(readStoredModel({ name: 'random', bytes: encodeModel(model) }));
+const detectorsOf = (model) => neuralDetectors(readStoredModel({ name: 'random', bytes: encodeModel(model) }, 'overlap'));
 
 /** Pushes chunks of these lengths in turn. */
 function run(detector, samples, lengths = [samples.length]) {
