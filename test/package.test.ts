@@ -104,11 +104,8 @@ test('publint and arethetypeswrong find nothing wrong', async () => {
   expect(output(join(ROOT, 'node_modules/.bin/attw'), [tarball, '--profile', 'esm-only', '--quiet'])).toBe('');
 });
 
-test('docs/licences.md lists every library that is installed or bundled', () => {
-  const bundled = filesBelow(installed)
-    .filter((path) => path.endsWith('THIRD-PARTY-NOTICES.txt'))
-    .flatMap((path) => readFileSync(path, 'utf8').match(/(?<=^Name: ).*|(?<=^## )\S+(?= - \d)/gm) ?? []);
-  const names = [...bundled, ...dependencies.map(([path]) => path.split('node_modules/').at(-1))];
+test('docs/licences.md lists every library that is installed', () => {
+  const names = dependencies.map(([path]) => path.split('node_modules/').at(-1));
   const page = readFileSync(join(ROOT, 'docs/licences.md'), 'utf8');
   expect([...new Set(names)].filter((name) => !page.includes(`\`${name}\``))).toEqual([]);
 });

@@ -42,7 +42,8 @@ const MODELS = {
   ),
 };
 
-const detectorsOf = (model) => neuralDetectors(readStoredModel({ name: 'random', bytes: encodeModel(model) }, 'overlap'));
+const detectorsOf = (model) =>
+  neuralDetectors(readStoredModel({ name: 'random', bytes: encodeModel(model) }, 'overlap'));
 
 /** Pushes chunks of these lengths in turn. */
 function run(detector, samples, lengths = [samples.length]) {

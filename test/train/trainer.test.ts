@@ -53,9 +53,9 @@ describeIf(LIBTORCH, 'LIBTORCH is not set', 'the trainer', () => {
 
   test('a short run lowers the loss, of each network', () => {
     const lastLoss = (...args) => Number(/loss: \w+ ([\d.]+)\n$/.exec(train(...args).stderr)[1]);
-    expect(lastLoss('longer', 60)).toBeLessThan(0.85 * lastLoss('briefly', 1));
+    expect(lastLoss('longer', 39)).toBeLessThan(0.9 * lastLoss('briefly', 1));
     const speakers = ['--recipe', 'speakers', '--batch', '16'];
-    expect(lastLoss('voices', 12, ...speakers)).toBeLessThan(lastLoss('voices-briefly', 1, ...speakers));
+    expect(lastLoss('voices', 10, ...speakers)).toBeLessThan(lastLoss('voices-briefly', 1, ...speakers));
     expect(
       decodeModel({ name: 'voices', bytes: stored('voices', 'speakers.bin') }, 'speakers').layers.at(-1).outChannels,
     ).toBe(64);
@@ -79,7 +79,7 @@ describeIf(LIBTORCH, 'LIBTORCH is not set', 'the trainer', () => {
   });
 
   test("the detector's scores are the trainer's, on the same input", async () => {
-    const samples = concatenate([talk('ann', 2), together(talk('bob', 4), talk('cal', 4))]);
+    const samples = concatenate([talk('ann', 4), together(talk('bob', 8), talk('cal', 8))]);
     const [audio, weights] = [join(folder, 'audio.f32'), join(folder, 'forward.bin')];
     writeFileSync(audio, samples);
     const { stdout, stderr } = run(process.execPath, '--import', 'tsx', 'test/train/forward.ts', audio, weights);

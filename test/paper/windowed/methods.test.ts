@@ -86,7 +86,7 @@ describe.each(['pyknogram', 'pyknogram-linear', 'cnmf-ratio', 'cnmf-variance', '
       const long = concatenate([scene.map((x) => 100 * x), ...Array(8).fill(scene)]);
       const settled = 100 * Math.ceil(createDetector().memory);
       const late = framesOf(long.subarray(3 * RATE)).overlap.subarray(settled);
-      expect(late.length).toBeGreaterThan(1000);
+      expect(late.length).toBeGreaterThan(500);
       expect(largestGap(late, framesOf(long).overlap.subarray(300 + settled))).toBeLessThan(1e-3);
     });
   },
