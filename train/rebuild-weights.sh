@@ -16,4 +16,6 @@ npm run trainer -- train "$work/corpus/training" --recipe shipped --out "$work/r
 for model in default fast; do
   npm run trainer -- calibrate "$work/run/$model.bin" "$base/meetings" --out "weights/$model.bin"
 done
+npm run trainer -- train "$work/corpus/training" --recipe speakers --out "$work/speakers"
+cp "$work/speakers/speakers.bin" weights/
 npm run build

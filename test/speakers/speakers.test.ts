@@ -123,6 +123,6 @@ describeWithData('with real voices', () => {
     const { speakers } = JSON.parse(
       overtalk(['eval', dataPath('dialogues'), '--speakers', '2', '-f', 'json']).stdout,
     ).pooled;
-    expect(speakers.singleSpeakerConfusion).toBeLessThan(0.08);
+    expect(speakers.singleSpeakerConfusion).toBeLessThan(0.07);
   });
 });

@@ -5,7 +5,7 @@ import type { Recipe } from './training/recipe.ts';
 /** With the features' 0.23 s, the front's steps and the smoothing, these dilations look just under 1 s ahead. */
 const ONE_SECOND_AHEAD = { centred: [1, 2, 4, 8, 13], causal: [32, 16] };
 
-const LARGE: Outline = {
+const DEFAULT: Outline = {
   framesPerStep: 2,
   front: [
     { channels: 16, stride: 1, height: 5 },
@@ -19,7 +19,7 @@ const LARGE: Outline = {
   ...ONE_SECOND_AHEAD,
 };
 
-const DEFAULT: Outline = {
+const FAST: Outline = {
   framesPerStep: 2,
   front: [
     { channels: 16, stride: 1, height: 5 },
@@ -31,8 +31,8 @@ const DEFAULT: Outline = {
   ...ONE_SECOND_AHEAD,
 };
 
-const FAST: Outline = {
-  ...DEFAULT,
+const HALF: Outline = {
+  ...FAST,
   front: [
     { channels: 8, stride: 1, height: 5 },
     { channels: 16, stride: 2 },
@@ -42,8 +42,8 @@ const FAST: Outline = {
   width: 64,
 };
 
-/** The large one, with 2 s of look-ahead. */
-const FORESIGHTED: Outline = { ...LARGE, centred: [1, 2, 4, 8, 16, 32, 16], causal: [] };
+/** The default's size, with 2 s of look-ahead. */
+const FORESIGHTED: Outline = { ...DEFAULT, centred: [1, 2, 4, 8, 16, 32, 16], causal: [] };
 
 const SPEAKERS: Outline = {
   framesPerStep: 4,
@@ -79,12 +79,12 @@ export const RECIPES = {
     batch: 8,
     reuse: 1,
     memory: 500,
-    learners: [{ name: 'quick', outline: DEFAULT, rate: 6e-3 }],
+    learners: [{ name: 'quick', outline: FAST, rate: 6e-3 }],
   },
   /** Any weights, made better. */
-  tune: { ...TUNED, steps: 600, learners: [{ name: 'tuned', rate: 2.5e-4 }] },
-  /** What the package's overlap models start from, for a GPU. */
-  base: {
+  tune: { ...TUNED, steps: 600, learners: [{ name: 'tuned', rate: 1e-4 }] },
+  /** The package's overlap models, for a GPU. */
+  shipped: {
     ...NEW,
     simulation: { ...SIMULATION, ...WITHOUT_REAL_SOUND },
     steps: 13800,
@@ -93,18 +93,18 @@ export const RECIPES = {
     memory: 60000,
     learners: [
       { name: 'foresighted', outline: FORESIGHTED, rate: 6e-3 },
-      { name: 'large', outline: LARGE, rate: 6e-3, teacher: { name: 'foresighted', share: 0.5 } },
-      { name: 'base', outline: DEFAULT, rate: 6e-3, teacher: { name: 'large', share: 0.6 } },
+      { name: 'default', outline: DEFAULT, rate: 6e-3, teacher: { name: 'foresighted', share: 0.5 } },
+      { name: 'fast', outline: FAST, rate: 6e-3, teacher: { name: 'default', share: 0.6 } },
     ],
   },
-  /** The package's overlap models, from `base`. */
-  shipped: {
+  /** Weights of `fast`'s shape, tuned, and a copy that is pruned to half its size and taught by them. */
+  halve: {
     ...TUNED,
+    from: 'fast',
     steps: 1500,
-    reuse: 3,
     learners: [
-      { name: 'default', rate: 3e-4 },
-      { name: 'fast', outline: FAST, rate: 2.5e-3, teacher: { name: 'default', share: 0.7 } },
+      { name: 'tuned', rate: 1e-4 },
+      { name: 'half', outline: HALF, rate: 2.5e-3, teacher: { name: 'tuned', share: 0.7 } },
     ],
   },
   /** The package's speaker network. */
