@@ -2,10 +2,10 @@ import { availableParallelism } from 'node:os';
 import { openAudio } from '../audio/open.ts';
 import { createScorer } from '../channels/choose.ts';
 import { PREFERRED_RATE } from '../defaults.ts';
+import type { Hearing } from '../detect/hearing.ts';
 import { joinPieces, type Piece, planPieces, SHORTEST_PIECE } from '../detect/pieces.ts';
 import { summarize } from '../detect/summarize.ts';
 import { type FailedRecording, InputError } from '../errors.ts';
-import type { Analysis } from '../timeline/analysis.ts';
 import { segmentRules } from '../timeline/segments.ts';
 import type { OverlapResult, Turn } from '../timeline/types.ts';
 import { mapOnCores } from './cores.ts';
@@ -119,7 +119,7 @@ async function* detectAfresh(
       if (task.piece.kept.end < Infinity) continue;
       const whole =
         pieces.find((part) => 'error' in part) ??
-        summarize(await joinPieces(method, pieces as Analysis[], settings), {
+        summarize(joinPieces(method, pieces as Hearing[]), {
           ...settings,
           diarization: task.diarization,
         });

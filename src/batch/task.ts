@@ -2,12 +2,12 @@ import type { AudioStream, OpenOptions } from '../audio/types.ts';
 import type { ChannelOptions } from '../channels/choose.ts';
 import { openOwnChannel, openTracks } from '../channels/tracks.ts';
 import { analyzeWith, type Progress } from '../detect/analyze.ts';
+import type { Hearing } from '../detect/hearing.ts';
 import { type DetectionMethod, loadMethod, type MethodOptions } from '../detect/methods.ts';
 import { analyzePiece, type Piece } from '../detect/pieces.ts';
 import { type SummaryOptions, summarize } from '../detect/summarize.ts';
 import { failureOf, InputError, UsageError } from '../errors.ts';
 import { recordingIds } from '../labels/names.ts';
-import type { Analysis } from '../timeline/analysis.ts';
 import type { FailedRecording, OverlapResult, Turn } from '../timeline/types.ts';
 import type { Source } from './find/recordings.ts';
 import { progressReporter, type SharedProgress } from './progress.ts';
@@ -30,7 +30,7 @@ export interface DetectionTask {
 }
 
 /** A piece gives frame scores, since segments may cross its ends. */
-export type DetectionOutcome = OverlapResult | FailedRecording | Analysis;
+export type DetectionOutcome = OverlapResult | FailedRecording | Hearing;
 
 let current: { id: number; method: Promise<DetectionMethod> } | undefined;
 

@@ -28,7 +28,9 @@ export function addDetectionOptions(command: Command, { threads = true } = {}): 
     .option('-t, --threshold <p>', 'the score that counts as overlap: 0 to 1, "precision" or "recall"', parseThreshold)
     .option('--min-duration <seconds>', 'drop shorter overlaps', parseSeconds, DEFAULT_MIN_DURATION)
     .option('--min-gap <seconds>', 'join overlaps that are closer', parseSeconds, DEFAULT_MIN_GAP)
-    .addOption(new Option('--channels <mode>', 'a mix, or one talker per channel').choices(CHANNEL_MODES).default('auto'))
+    .addOption(
+      new Option('--channels <mode>', 'a mix, or one talker per channel').choices(CHANNEL_MODES).default('auto'),
+    )
     .option('--channel-names <names>', 'the talkers on separate channels, such as agent,caller', parseNames)
     .option('--track <n>', "hear only this one of a file's audio tracks, from 1", parseCount)
     .option('--speakers <count>', 'find who speaks when: how many people, such as 3, 2-4 or auto')

@@ -51,8 +51,5 @@ export async function analyzePiece(
   return cropToPiece(await hear(await openRecording(path, { ...options, ...piece.heard }), method, options), piece);
 }
 
-export const joinPieces = async (
-  method: DetectionMethod,
-  pieces: readonly Analysis[],
-  _options: AnalysisOptions,
-): Promise<Analysis> => conclude(method, joinHearings(pieces as Hearing[]));
+export const joinPieces = (method: DetectionMethod, pieces: readonly Hearing[]): Analysis =>
+  conclude(method, joinHearings(pieces));

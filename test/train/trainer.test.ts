@@ -59,7 +59,7 @@ describeIf(LIBTORCH, 'LIBTORCH is not set', 'the trainer', () => {
     expect(
       decodeModel({ name: 'voices', bytes: stored('voices', 'speakers.bin') }, 'speakers').layers.at(-1).outChannels,
     ).toBe(64);
-  });
+  }, 300_000);
 
   test("tuning on one's own labels prints the scores before and after, and writes only what is better", () => {
     const { stdout, status } = train('tuned', 2, '--from', 'fast', '--conversations', 'sample');

@@ -11,7 +11,7 @@ export function experimentText({ speakers, trials, seed, sirs, seconds, lengths,
   const table = (heads: string[], part: 'bySir' | 'byLength') =>
     formatTable([['Method', ...heads], ...methods.map((result) => [result.method, ...result[part].map(cell)])]);
   const lines = [
-    `Equal error rate in percent, with its 95% interval. ${speakers} speakers, ${formatCount(trials, 'trial')} a class, seed ${seed}.`,
+    `Equal error rate in percent, with its 95% interval. ${speakers} speakers, ${formatCount(trials, 'trial')} per class, seed ${seed}.`,
     '',
     `By signal-to-interference ratio, in trials of ${seconds} s:`,
     ...table(
