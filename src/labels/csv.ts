@@ -31,7 +31,7 @@ const SEGMENTS = spreadsheet('CSV, a row per segment', [
   ...['type', 'cameIn', 'guessed', 'warning'],
 ]);
 
-const regionRow = (region: Region, file: string, warning?: string) => ({
+const regionRow = ({ over, ...region }: Region, file: string, warning?: string) => ({
   ...region,
   file,
   warning,

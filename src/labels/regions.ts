@@ -1,6 +1,8 @@
 import { InputError } from '../errors.ts';
+import { groupByKey } from '../groups.ts';
+import { FLOOR_SECONDS } from '../timeline/floor.ts';
 import { byTime, intersect, lengthOf, spansBySpeaker, subtract } from '../timeline/spans.ts';
-import { completeTurns } from '../timeline/talk-over.ts';
+import { completeTurns, countTalkOver } from '../timeline/talk-over.ts';
 import type { OverlapResult, OverlapSegment, Span, Turn } from '../timeline/types.ts';
 import type { RegionChoice } from './format.ts';
 
@@ -9,6 +11,8 @@ const SLIVER_SECONDS = 0.5;
 /** A stretch of speech as the output formats list it. */
 export interface Region extends Span, Partial<Omit<OverlapSegment, keyof Span>> {
   readonly kind: 'overlap' | 'clean' | 'turn';
+  /** In an overlap of three people or more: whom each of `speakers` after the first came in on. */
+  readonly over?: readonly string[];
 }
 
 /** Who speaks when, with both people in every overlap. Throws if the result has speech but knows no speakers. */
@@ -25,9 +29,21 @@ export function regionsOf(result: OverlapResult, choice: RegionChoice = 'overlap
   if (choice === 'speakers') {
     return turnsOf(result).map(({ start, end, speaker }) => ({ start, end, kind: 'turn', speakers: [speaker] }));
   }
-  const overlapped = choice === 'clean' ? [] : result.segments.map((span): Region => ({ ...span, kind: 'overlap' }));
+  const overlapped = choice === 'clean' ? [] : result.segments.map((segment) => overlapRegion(segment, result.turns));
   const clean = choice === 'overlap' ? [] : cleanRegions(result);
   return [...overlapped, ...clean].sort(byTime);
+}
+
+/** In a chain, the third person comes in on the second, after the first has stopped. Only the turns show that. */
+function overlapRegion(segment: OverlapSegment, turns?: readonly Turn[]): Region {
+  const { start, end, speakers = [] } = segment;
+  if (speakers.length < 3 || !turns) return { ...segment, kind: 'overlap' };
+  const near = turns.filter((turn) => turn.end > start - FLOOR_SECONDS && turn.start < end + FLOOR_SECONDS);
+  const { talkOver } = countTalkOver([segment], near);
+  const over = speakers
+    .slice(1)
+    .map((name, previous) => talkOver.find(({ speaker }) => speaker === name)?.over ?? speakers[previous]);
+  return { ...segment, kind: 'overlap', over };
 }
 
 /** Speech outside the overlaps. Where turns are known, it is cut at each change of speaker and named. */
@@ -56,11 +72,17 @@ function joinSlivers(regions: readonly Region[]): Region[] {
   return joined;
 }
 
-/** Who is in a region: "Ann", or for an overlap "Bo over Ann". A name that is a guess ends in "?". */
-export function whoOf({ kind = 'overlap', speakers = [], guessed = [] }: Partial<Region>): string {
-  const [first = '', ...joiners] = speakers.map((name) => (guessed.includes(name) ? `${name}?` : name));
-  if (joiners.length > 0) return `${joiners.join(' + ')} over ${first}`;
-  return kind === 'overlap' && speakers.length > 0 ? `${first} and somebody else` : first;
+/**
+ * Who is in a region: "Ann", or for an overlap "Bo over Ann", "Bo + Cy over Ann" or "Bo over Ann, Cy over Bo". Three
+ * people whose turns are not known, as in live audio, are "Ann + Bo + Cy". A name that is a guess ends in "?".
+ */
+export function whoOf({ kind = 'overlap', speakers = [], guessed = [], over }: Partial<Region>): string {
+  const list = (names: readonly string[]) =>
+    names.map((name) => (guessed.includes(name) ? `${name}?` : name)).join(' + ');
+  if (kind === 'overlap' && speakers.length === 1) return `${list(speakers)} and somebody else`;
+  if (speakers.length !== 2 && !over) return list(speakers);
+  const joiners = groupByKey(speakers.slice(1).map((name, index) => [(over ?? speakers)[index], name]));
+  return Array.from(joiners, ([holder, names]) => `${list(names)} over ${list([holder])}`).join(', ');
 }
 
 /** Such as "overlap", "overlap: Bo over Ann (interruption)", "clean: Ann", or for a turn "Ann". */

@@ -277,7 +277,7 @@ describe('endings', () => {
     ['corpus/b.WAV -o talk.wav', /names a recording/],
     ['talk.wav -o talk.xlsx', /does not write .xlsx/],
     ['talk.wav -o talk.srt', /does not write .srt/],
-    ['talk.wav --speakers auto --live', /cannot be --live/],
+    ['talk.wav --speakers auto --live -f csv', /for live audio, give voices/],
     ['--list list.txt -o list.txt', /would replace an input/],
   ])('%s is wrong usage', (args, message) => {
     write('list.txt', 'talk.wav');

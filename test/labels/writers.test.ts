@@ -10,6 +10,7 @@ import { formatClock } from '../../src/labels/numbers.ts';
 import { regionsOf } from '../../src/labels/regions.ts';
 import { FORMAT_NAMES, FORMATS, findFormat, formatResult } from '../../src/labels/registry.ts';
 import { readRttm } from '../../src/labels/rttm.ts';
+import { markTranscript } from '../../src/labels/transcripts/mark.ts';
 import { describeWithProgram, scratchFolder } from '../support/command.ts';
 import { AWKWARD_NAMES, EMPTY, OTHER, RESULT } from './examples.ts';
 
@@ -21,6 +22,22 @@ function save(name, text) {
 }
 
 const output = (program, args) => execFileSync(program, args, { encoding: 'utf8' });
+
+test.each([
+  ['stops before the third begins', 4.5, 'Bo over Ann, Cy over Bo'],
+  ['goes on', 9, 'Bo + Cy over Ann'],
+])('an overlap of three names the right pairs where the first person %s', (_, end, who) => {
+  const segments = [{ start: 3, end: 6, score: 0.9, speakers: ['Ann', 'Bo', 'Cy'] }];
+  const turns = [
+    { start: 0, end, speaker: 'Ann' },
+    { start: 3, end: 6, speaker: 'Bo' },
+    { start: 4.6, end: 10, speaker: 'Cy' },
+  ];
+  const result = { ...RESULT, segments, turns };
+  for (const format of ['text', 'audacity', 'textgrid']) expect(formatResult(result, format)).toContain(who);
+  expect(markTranscript('1\n00:00:03,000 --> 00:00:06,000\nNo.\n', result)).toContain(`[overlap 100%: ${who}]`);
+  expect(formatResult({ ...result, turns: undefined }, 'audacity')).toContain('overlap: Ann + Bo + Cy\n');
+});
 
 test('clean regions are the speech outside overlap, cut where the speaker changes', () => {
   expect(regionsOf(RESULT, 'clean')).toEqual([

@@ -40,8 +40,7 @@ export function resolveFlags(inputs: readonly string[], flags: DetectFlags): Det
   const chosen = flags.format ?? formatOfFile(out ?? '');
   const format = chosen ?? (scores ? 'json' : 'text');
   const piped = inputs.includes(STANDARD_INPUT);
-  const needsWholeRecording =
-    out || diarization || scores || flags.speakers || (flags.regions ?? 'overlap') !== 'overlap';
+  const needsWholeRecording = out || diarization || scores || (flags.regions ?? 'overlap') !== 'overlap';
 
   refuse(inputs.length === 0 && !list, 'name a recording, a folder, or - for standard input');
   refuse(piped && (inputs.length > 1 || list || shard || tracks), 'standard input must be the only input');
@@ -54,16 +53,12 @@ export function resolveFlags(inputs: readonly string[], flags: DetectFlags): Det
   );
   refuse(flags.resume && (!out || piped), '--resume needs --out, and recordings in files');
   refuse((flags.start ?? 0) >= (flags.end ?? Infinity), '--end must come after --start');
-  refuse(
-    flags.live && flags.speakers,
-    '--speakers tells voices apart once it has heard them all, so it cannot be --live; --voices can',
-  );
   refuse(flags.live && needsWholeRecording, '--live goes with none of --out, --diarization, --scores and --regions');
   refuse(flags.live && !LIVE_FORMATS.includes(format), `--live needs one of the formats ${LIVE_FORMATS.join(', ')}`);
   checkFormatOptions(format, flags);
 
   const raw = encoding && rate ? { encoding, sampleRate: rate, channelCount: channelCount ?? 1 } : undefined;
-  const live = flags.live || (piped && !needsWholeRecording && (format === 'text' || format === 'rttm'));
+  const live = flags.live || (piped && !needsWholeRecording && !flags.speakers && ['text', 'rttm'].includes(format));
   return { ...flags, raw, out, format, knowsFormat: chosen !== undefined, live };
 }
 

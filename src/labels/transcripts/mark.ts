@@ -4,9 +4,9 @@ import type { InputError } from '../../errors.ts';
 import { roundScore } from '../../timeline/segments.ts';
 import { lengthOf, spansBySpeaker, spansNear } from '../../timeline/spans.ts';
 import { completeTurns } from '../../timeline/talk-over.ts';
-import type { OverlapResult, OverlapSegment, Span } from '../../timeline/types.ts';
+import type { OverlapResult, Span } from '../../timeline/types.ts';
 import { readTranscript } from '../labels.ts';
-import { whoOf } from '../regions.ts';
+import { type Region, regionsOf, whoOf } from '../regions.ts';
 import type { Passage, Transcript } from './transcript.ts';
 
 /** How a transcript is marked. */
@@ -39,11 +39,10 @@ export function writeMarks(
   const keepsSpeakers = turns.length > 0 && !options.replaceSpeakers;
   const speakers =
     keepsSpeakers || !result.turns ? undefined : speakersOf(passages, spansBySpeaker(completeTurns(result)));
+  const overlaps = regionsOf(result);
   const edits = passages.flatMap((passage) => {
     const span = spanOf(passage);
-    const segments = (spansNear(result.segments, span) as OverlapSegment[]).filter(
-      (segment) => shared(segment, span) > 0,
-    );
+    const segments = (spansNear(overlaps, span) as Region[]).filter((segment) => shared(segment, span) > 0);
     return passage.edits({
       overlap: roundScore(sharedWith(segments, span) / lengthOf(span)),
       // The result's names would mean nothing beside the transcript's own.
