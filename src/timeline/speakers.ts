@@ -39,9 +39,8 @@ export function nameSpeakers(segment: OverlapSegment, evidence: Evidence, previo
   // Of two who are equally early, the one with more of the overlap had the floor.
   const speakers = people.toSorted((a, b) => began(a) - began(b));
   const [first, second] = previous?.speakers ?? [];
-  if (previous && resumes(previous, segment) && speakers[0] === second && speakers[1] === first) {
-    speakers.splice(0, 2, first, second);
-  }
+  const isSwapped = speakers.length > 1 && speakers[0] === second && speakers[1] === first;
+  if (previous && resumes(previous, segment) && isSwapped) speakers.splice(0, 2, first, second);
   return { start, end, score, ...(speakers.length > 0 && { speakers }), ...(guessed.length > 0 && { guessed }) };
 }
 

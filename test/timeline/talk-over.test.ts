@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { withDiarization } from '../../src/detect/summarize.ts';
 import { overlapOfTurns, subtract, totalSeconds } from '../../src/timeline/spans.ts';
 import {
+  attribute,
   completeTurns,
   countTalkOver,
   poolTalkOver,
@@ -102,4 +103,12 @@ test('in a chain with one speaker at a time, each came in on the one before', ()
   const result = detected('a 0-3, b 3-5, c 5-9', [2, 6]);
   expect(completeTurns(result)).toEqual(turns('a 0-4, b 2-6, c 4-9'));
   expect(result.talkOver.map(({ speaker, over }) => `${speaker} over ${over}`)).toEqual(['b over a', 'c over b']);
+});
+
+test('overlaps that follow each other closely get no speakers where nobody is known, as in live mono audio', () => {
+  const segments = [
+    { start: 1, end: 2, score: 0.5 },
+    { start: 2.5, end: 3, score: 0.5 },
+  ];
+  expect(attribute(segments, { tracks: new Map(), isComplete: true })).toStrictEqual({ segments, talkOver: [] });
 });
