@@ -13,7 +13,7 @@ export function addFilterCommand(program: Command): void {
   const command = program
     .command('filter')
     .description('keep the rows of a manifest whose audio passes')
-    .argument('<manifest>', 'NeMo, Lhotse cuts, a Kaldi folder, or Hugging Face metadata')
+    .argument('<manifest>', 'NeMo, Lhotse cuts, a Kaldi folder, Hugging Face metadata, or a table with a path column')
     .option('--max-overlap <share>', 'the most overlap in a row, such as 2% or 0.02', parseShare)
     .option('--max-speakers <n>', 'the most people in a row', parseCount)
     .option('-o, --out <path>', 'a manifest of the same kind (default: standard output)')

@@ -26,6 +26,24 @@ writeFiles(cwd, {
 
 const nemo = (file, offset, duration) => `${JSON.stringify({ audio_filepath: file, offset, duration })}\n`;
 
+describe('a plain table', () => {
+  test.each([
+    ['voice.tsv', 'client_id\tpath\tsentence\n', 'a\tone.wav\tShe said "no", twice.\n', 'b\ttalk.wav\tYes.\n'],
+    ['own.csv', 'File,Audio Length\n', 'one.wav,3\n', 'talk.wav,12\n'],
+    ['titled.csv', 'Audio\nfile_name,text\n', 'one.wav,a\n', 'talk.wav,b\n'],
+    ['own.jsonl', '', '{"file": 7, "audio": "one.wav"}\n', '{"file": 8, "audio": "talk.wav"}\n'],
+  ])('%s is judged by whole files', (name, header, good, bad) => {
+    writeFiles(cwd, { [name]: header + bad + good });
+    expect(filter(`${name} --max-overlap 2%`)).toMatchObject({ status: 0, stdout: header + good });
+  });
+
+  test('times in unknown units are refused, and not passed over', () => {
+    writeFiles(cwd, { 'parts.csv': 'path,start,end\ntalk.wav,0,4\n' });
+    const { status, stderr } = filter('parts.csv --max-overlap 2%');
+    expect([status, stderr]).toEqual([1, expect.stringContaining('"start" is not read')]);
+  });
+});
+
 describe('NeMo', () => {
   const good = [
     '{"text":  "caf\\u00e9 é", "audio_filepath":"talk.wav", "duration": 4.0, "wer": NaN}\r\n',

@@ -1,4 +1,4 @@
-// The audio that a record of named fields stands for, in NeMo, Lhotse and Hugging Face.
+// The audio that a record of named fields stands for, in NeMo, Lhotse, Hugging Face and plain tables.
 import { hasRecordingExtension } from '../../audio/extensions.ts';
 import type { Source } from '../find/recordings.ts';
 import { type Excerpt, type PathFinder, type Row, RowError, secondsOf, sourceOfCommand } from './rows.ts';
@@ -6,8 +6,13 @@ import { type Excerpt, type PathFinder, type Row, RowError, secondsOf, sourceOfC
 type Fields = Readonly<Record<string, unknown>>;
 
 const HUGGING_FACE_FIELD = /^(.*_)?file_names?$/;
+/** What people call the column in a table of their own. Common Voice has `path`. */
+const PLAIN_FIELD = /^(path|file|file_?path|filename|(audio|wav)(_?(path|file|filename))?)$/;
+/** Such a table's times may be seconds, milliseconds or samples, in that file or in another. */
+const TIME_FIELD = /^(start|begin|offset|onset|end|stop)(_?(time|sec(onds)?|m?s|sample|frame))?$/i;
 
 export const namesAudio = (field: string): boolean => field === 'audio_filepath' || HUGGING_FACE_FIELD.test(field);
+export const mayNameAudio = (field: string): boolean => PLAIN_FIELD.test(field);
 
 const fieldsOf = (value: unknown): Fields => (typeof value === 'object' && value !== null ? (value as Fields) : {});
 const listOf = (value: unknown): unknown[] => [value ?? []].flat();
@@ -20,11 +25,22 @@ export function readRecord(value: unknown, paths: PathFinder): Pick<Row, 'id' | 
     return { id, mixes: [readCut(record, record.type, 0, paths)] };
   }
   const named = Object.keys(record).flatMap((field) => (HUGGING_FACE_FIELD.test(field) ? listOf(record[field]) : []));
-  if (named.length === 0) throw new RowError('names no recording: expected audio_filepath, file_name or a Lhotse cut');
+  if (named.length === 0) named.push(plainPathOf(record));
   // Other columns may name pictures.
   const recordings = named.filter((name) => hasRecordingExtension(String(name).trim()));
   const mixOf = (name: unknown) => [{ source: { path: paths.find(name, true) }, start: 0, end: Infinity }];
   return { id, mixes: (recordings.length > 0 ? recordings : named.slice(0, 1)).map(mixOf) };
+}
+
+function plainPathOf(record: Fields): unknown {
+  const fields = Object.keys(record);
+  const named = fields.filter((field) => PLAIN_FIELD.test(field)).map((field) => record[field]);
+  if (named.length === 0)
+    throw new RowError('names no recording: expected path, audio_filepath, file_name or a Lhotse cut');
+  const time = fields.find((field) => TIME_FIELD.test(field));
+  if (time)
+    throw new RowError(`"${time}" is not read; for parts of recordings, use audio_filepath, offset and duration`);
+  return named.find((name) => hasRecordingExtension(String(name).trim())) ?? named[0];
 }
 
 function readNemo(record: Fields, paths: PathFinder): Excerpt {

@@ -2,7 +2,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { InputError } from '../../errors.ts';
 import { parseJson } from '../../stored-file.ts';
-import { namesAudio, readRecord } from './records.ts';
+import { mayNameAudio, namesAudio, readRecord } from './records.ts';
 import { type Line, type PathFinder, type Row, RowError, readLines, readRow, textOf } from './rows.ts';
 
 const SEPARATORS = [',', ';', '\t', '|'];
@@ -22,17 +22,23 @@ export async function openTable(path: string, paths: PathFinder): Promise<Table>
   if (/^\[\s*(\{|$)/.test(texts.find(Boolean) ?? '')) {
     throw new InputError(path, 'this is one JSON array; a manifest has a row of JSON on each line');
   }
-  for (const [index, text] of texts.entries()) {
-    if (text.startsWith('{') && parseJson(text)) return { kind: 'json', rows: jsonRows(lines, paths) };
-    for (const separator of SEPARATORS) {
-      const cells = cellsOf(text, separator, true);
-      const columns = Array.isArray(cells) ? cells.map((cell) => cell.trim().toLowerCase()) : [];
-      const isSplit = columns.length > 1 || !SEPARATORS.some((other) => text.includes(other));
-      if (isSplit && columns.some(namesAudio))
-        return { kind: 'csv', rows: csvRows(lines, index, columns, separator, paths) };
+  // A title above the header may be a word such as "Audio", so the sure names are looked for first.
+  for (const isAudio of [namesAudio, mayNameAudio]) {
+    for (const [index, text] of texts.entries()) {
+      if (text.startsWith('{') && parseJson(text)) return { kind: 'json', rows: jsonRows(lines, paths) };
+      for (const separator of SEPARATORS) {
+        const cells = cellsOf(text, separator, true);
+        const columns = Array.isArray(cells) ? cells.map((cell) => cell.trim().toLowerCase()) : [];
+        const isSplit = columns.length > 1 || !SEPARATORS.some((other) => text.includes(other));
+        if (isSplit && columns.some(isAudio))
+          return { kind: 'csv', rows: csvRows(lines, index, columns, separator, paths) };
+      }
     }
   }
-  throw new InputError(path, 'not a manifest: expected a row of JSON on each line, or CSV with a file_name column');
+  throw new InputError(
+    path,
+    'not a manifest: expected a row of JSON on each line, or CSV with a path or file_name column',
+  );
 }
 
 /** Lines that can be looked at before they are taken. */
