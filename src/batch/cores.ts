@@ -15,7 +15,7 @@ interface Work<Task, Outcome> {
 }
 
 export interface CoreOptions {
-  /** Threads, this one included. By default, one a core. */
+  /** Threads, this one included. By default, one per core. */
   jobs?: number;
   /** Start the other threads at once, because the job is known to be long. */
   eager?: boolean;

@@ -24,7 +24,7 @@ const MIN_BYTES_A_SECOND = 1000;
 export type RecordingOutcome = OverlapResult | FailedRecording;
 
 export interface CorpusOptions {
-  /** Threads. By default, one a core. */
+  /** Threads. By default, one per core. */
   jobs?: number;
   /** Who speaks when in a recording. */
   diarizationOf?(path: string): readonly Turn[] | undefined;

@@ -16,7 +16,7 @@ export function addCutCommand(program: Command): void {
     .description('write the usable speech, with the overlap removed')
     .argument('[inputs...]', 'files or folders')
     .optionsGroup('Input:')
-    .option('--list <file>', 'read the inputs from a file, one a line (- for standard input)')
+    .option('--list <file>', 'read the inputs from a file, one per line (- for standard input)')
     .option('--shard <i/n>', 'take only part i of n of the inputs', parseShard)
     .addOption(tracksOption())
     .option('--diarization <path>', 'name the speakers from labels or a transcript, or a folder of them')

@@ -19,7 +19,7 @@ export function addDetectCommand(program: Command): void {
     .description('find overlapped speech in recordings')
     .argument('[inputs...]', 'files, folders, or - for standard input')
     .optionsGroup('Input:')
-    .option('--list <file>', 'read the inputs from a file, one a line (- for standard input)')
+    .option('--list <file>', 'read the inputs from a file, one per line (- for standard input)')
     .option('--shard <i/n>', 'take only part i of n of the inputs', parseShard)
     .addOption(tracksOption())
     .option('--start <seconds>', 'listen from here; times still count from the beginning', parseSeconds)

@@ -14,7 +14,7 @@ export function addEnrollCommand(program: Command): void {
     .option('--span <frames>', `the length of a basis, in frames of 10 ms (default: ${span})`, parseCount)
     .option('--sparsity <weight>', `the penalty on activations (default: ${sparsity})`, parseNumber)
     .option('--iterations <n>', `updates an utterance (default: ${iterations})`, parseCount)
-    .option('-j, --jobs <n>', 'threads (default: one a core)', parseCount)
+    .option('-j, --jobs <n>', 'threads (default: one per core)', parseCount)
     .action(async (folder: string, flags: EnrollFlags) => {
       const { runEnroll } = await import('./enroll/run.ts');
       await runEnroll(folder, flags);

@@ -30,7 +30,7 @@ export function addExperimentCommand(program: Command): void {
     .addOption(list('--lengths <list>', 'lengths of a trial in seconds', rangeParser(0.25, 30), lengths))
     .option('--enroll-seconds <n>', 'the speech a speaker that CNMF learns from', parseCount, enrollSeconds)
     .option('--seed <n>', 'the same seed gives the same trials', parseWhole, seed)
-    .option('-j, --jobs <n>', 'threads (default: one a core)', parseCount)
+    .option('-j, --jobs <n>', 'threads (default: one per core)', parseCount)
     .action(async (folder: string, flags: ExperimentFlags) => {
       const { runExperimentCommand } = await import('./experiment/run.ts');
       await runExperimentCommand(folder, flags);

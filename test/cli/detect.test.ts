@@ -53,7 +53,7 @@ describe('one recording', () => {
     expect(totals).toMatch(/caller came in on agent 2 times/);
   });
 
-  test('a file a person', () => {
+  test('one file per person', () => {
     const [ada, ben] = callOf(twoVoices());
     write('episode/Ada.wav', wav(ada));
     write('episode/Ben.wav', wav(ben));

@@ -115,7 +115,7 @@ test.each([
   [['debates.json', '--out', 'debates.json'], 2, 'the output would replace an input'],
   [['debates.json', '--out', 'corpus/talk.opus'], 2, '--out names a recording'],
   [['debates.json', '--threshold', '0.3'], 2, '--threshold cannot change stored results'],
-  [['debates.json', '--group-by', 'year'], 2, '--group-by needs --manifest'],
+  [['debates.json', '--group-by', 'year'], 2, '--group-by needs --manifest, a CSV file with the columns file and year'],
   [['debates.json', '--manifest', 'm.csv', '--group-by', 'host'], 2, 'it has Year'],
   [['missing.json'], 1, 'missing.json: no such file'],
 ])('%j is refused, and leaves no file', (args, status, reason) => {

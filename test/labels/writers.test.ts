@@ -201,7 +201,7 @@ describe('RTTM', () => {
 });
 
 describe('CSV, read by csv-parse', () => {
-  test('has a row a segment', () => {
+  test('has a row per segment', () => {
     expect(parse(formatResult(RESULT, 'csv'), { columns: true, cast: true })).toEqual([
       {
         file: RESULT.file,

@@ -48,7 +48,10 @@ export class Output {
     const mayBeFolder = out && !existsSync(out) && !formatOfFile(out);
     const wantsFolder = out && (out.endsWith('/') || out.endsWith(sep) || isFolder(out));
     this.#folder = wantsFolder || (needsFolder && mayBeFolder) ? out : undefined;
-    if (needsFolder && !this.#folder) throw new UsageError(`${format} holds one recording a file; give --out a folder`);
+    if (needsFolder && !this.#folder)
+      throw new UsageError(
+        `${format} holds one recording per file; give --out a folder, or --tracks if each file is one person`,
+      );
   }
 
   /** Where finished work is noted. There is no such place beside standard output or a device. */

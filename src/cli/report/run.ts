@@ -80,7 +80,8 @@ export async function runReport(
 
 function checkFlags({ out, manifest, groupBy, clips, clipLimit }: ReportFlags): void {
   if (!out && process.stdout.isTTY) throw new UsageError('say where to write the report, such as --out report.html');
-  if (groupBy !== undefined && !manifest) throw new UsageError('--group-by needs --manifest');
+  if (groupBy !== undefined && !manifest)
+    throw new UsageError(`--group-by needs --manifest, a CSV file with the columns file and ${groupBy}`);
   if (clipLimit !== undefined && !clips) throw new UsageError('--clip-limit needs --clips');
 }
 
