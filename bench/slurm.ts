@@ -76,7 +76,7 @@ symlinkSync(overtalk()[1], at('bin/overtalk'));
 for (let index = 0; index < RECORDINGS; index++) {
   symlinkSync(await testAudio({ seconds: 10 + (index % 4) }), at(`corpus/${index}.wav`));
 }
-const manual = readFileSync(resolve(import.meta.dirname, '../docs/corpora.md'), 'utf8');
+const manual = readFileSync(resolve(import.meta.dirname, '../docs/detecting.md'), 'utf8');
 const recipe = (/^sbatch [^`]+/m.exec(manual)?.[0] ?? '')
   .replaceAll('50', String(SHARDS))
   .replace('/data/corpus', at('corpus'));

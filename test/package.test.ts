@@ -1,7 +1,7 @@
 // The package as a user gets it: packed, then laid out in another folder beside its runtime dependencies alone.
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { publint } from 'publint';
 import { build } from 'vite';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
@@ -62,6 +62,14 @@ test('the command, with its worker threads, and the library agree', () => {
     console.log(JSON.stringify(await detectOverlap(process.argv[1])));`;
   expect(result.segments).toHaveLength(2);
   expect(JSON.parse(output('node', ['--input-type=module', '-e', script, SAMPLE]))).toEqual(result);
+});
+
+test('the README names the packed file, and shows what the demo prints', () => {
+  const readme = readFileSync(join(installed, 'README.md'), 'utf8');
+  expect(readme).toContain(`npm install -g ./${basename(tarball)}`);
+  const { scripts } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+  const printed = output('sh', ['-c', scripts.demo], installed);
+  for (const lines of /```text\n([^`]+)/.exec(readme)[1].split(/^ *…\n/m)) expect(printed).toContain(lines);
 });
 
 test('overtalk app serves the page and its script', async () => {

@@ -162,7 +162,7 @@ describe('for another program', () => {
   describeWithProgram('python3', 'in Python', () => {
     test("the manual's recipe gives the segments", () => {
       const [, recipe] = /```python\n([^`]+)/.exec(
-        readFileSync(join(import.meta.dirname, '../../docs/corpora.md'), 'utf8'),
+        readFileSync(join(import.meta.dirname, '../../docs/detecting.md'), 'utf8'),
       );
       write('python/debate.wav', clip);
       symlinkSync(CLI, join(cwd, 'python/overtalk'));

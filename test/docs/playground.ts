@@ -25,7 +25,7 @@ const SENTENCES = [
   'A little rain would be good for the garden now.',
 ];
 
-/** Fills a folder with debate.{wav,mp3,rttm}, call.wav, corpus/ and speakers/. It needs ffmpeg and flite. */
+/** Fills a folder with debate.{wav,mp3,rttm,json}, manifest.jsonl, call.wav, episode/, corpus/ and speakers/. */
 export async function makePlayground(folder) {
   const save = (name, content) => writeFileSync(join(folder, name), content);
   const saveAudio = (name, samples) => save(name, encodeWav({ sampleRate: RATE, samples }));
@@ -35,6 +35,9 @@ export async function makePlayground(folder) {
   mkdirSync(join(folder, 'corpus'), { recursive: true });
   saveAudio('debate.wav', debate);
   save('debate.rttm', writeRttm('debate', turns));
+  save('debate.json', '{"segments": [{"start": 1.0, "end": 2.0, "text": "Good evening."}]}\n');
+  const rowAt = (offset) => `${JSON.stringify({ audio_filepath: 'debate.wav', offset, duration: 5 })}\n`;
+  save('manifest.jsonl', [0, 8, 13].map(rowAt).join(''));
   execFileSync('ffmpeg', ['-v', 'error', '-i', 'debate.wav', 'debate.mp3'], { cwd: folder });
 
   for (const { name, start, end } of CORPUS) {
@@ -59,5 +62,9 @@ export async function makePlayground(folder) {
     ['ann/1', 'bob/2'].map((name) => readMono(join(folder, `speakers/${name}.wav`), RATE)),
   );
   const waiting = (speech) => new Float32Array(speech.length - RATE);
-  saveAudio('call.wav', [concatenate([agent, waiting(caller)]), concatenate([waiting(agent), caller])]);
+  const sides = [concatenate([agent, waiting(caller)]), concatenate([waiting(agent), caller])];
+  saveAudio('call.wav', sides);
+  mkdirSync(join(folder, 'episode'));
+  saveAudio('episode/Ann.wav', sides[0]);
+  saveAudio('episode/Bob.wav', sides[1]);
 }
