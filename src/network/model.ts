@@ -1,4 +1,4 @@
-// The network's description, and its file. docs/weights.md gives the layout.
+// The network's description, and its file. docs/training.md gives the layout.
 import { InputError } from '../errors.ts';
 import type { StoredFile } from '../stored-file.ts';
 import { parseJson } from '../stored-file.ts';

@@ -9,7 +9,7 @@ import { fitLogistic } from '../../train/src/calibration/logistic.ts';
 import { prune } from '../../train/src/network/prune.ts';
 import { recode } from '../../train/src/simulation/codecs.ts';
 import { simulate } from '../../train/src/simulation/example.ts';
-import { SIMULATION } from '../../train/src/simulation/settings.ts';
+import { AMID_LOOK_ALIKES, SIMULATION } from '../../train/src/simulation/settings.ts';
 import { play, rms, soundOf } from '../../train/src/simulation/sound.ts';
 import { STRETCH_MARGIN, stretch } from '../../train/src/simulation/stretch.ts';
 import { targetsOf } from '../../train/src/simulation/targets.ts';
@@ -61,7 +61,7 @@ test('targets blend the label styles', () => {
     { widening: 0, gap: 0, weight: 0.25 },
     { widening: 0, gap: 0.4, weight: 0.75 },
   ];
-  const targets = targetsOf(heard, { labels });
+  const targets = targetsOf(heard, { labels, falseAlarmWeight: 0 });
   const at = (seconds) => [...targets.subarray(150 * seconds).subarray(0, 3)];
   expect([0.5, 0.9, 1.2, 3].map(at)).toEqual([
     [0, 1, 0],
@@ -69,6 +69,14 @@ test('targets blend the label styles', () => {
     [0, 0.25, 0.75],
     [1, 0, 0],
   ]);
+});
+
+test('a lone talker amid look-alikes is labelled as usual, and overlap is ruled out with a weight', () => {
+  const settings = { ...SIMULATION, ...AMID_LOOK_ALIKES };
+  for (let seed = 0; seed < 50; seed++) expect(drawPattern([], new Random(seed), settings).length).toBeLessThan(2);
+  const targets = targetsOf([[{ start: 0, end: 1 }]], settings);
+  expect([...targets.subarray(75, 78)]).toEqual([0, 1, -3]);
+  expect([...targets.subarray(-3)]).toEqual([1, 0, -3]);
 });
 
 test('a quick exchange has several speakers and no overlap', () => {

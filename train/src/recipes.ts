@@ -5,7 +5,7 @@ import type { Recipe } from './training/recipe.ts';
 /** With the features' 0.23 s, the front's steps and the smoothing, these dilations look just under 1 s ahead. */
 const ONE_SECOND_AHEAD = { centred: [1, 2, 4, 8, 13], causal: [32, 16] };
 
-const DEFAULT: Outline = {
+const LARGE: Outline = {
   framesPerStep: 2,
   front: [
     { channels: 16, stride: 1, height: 5 },
@@ -19,7 +19,7 @@ const DEFAULT: Outline = {
   ...ONE_SECOND_AHEAD,
 };
 
-const FAST: Outline = {
+const DEFAULT: Outline = {
   framesPerStep: 2,
   front: [
     { channels: 16, stride: 1, height: 5 },
@@ -31,8 +31,8 @@ const FAST: Outline = {
   ...ONE_SECOND_AHEAD,
 };
 
-const HALF: Outline = {
-  ...FAST,
+const FAST: Outline = {
+  ...DEFAULT,
   front: [
     { channels: 8, stride: 1, height: 5 },
     { channels: 16, stride: 2 },
@@ -42,8 +42,8 @@ const HALF: Outline = {
   width: 64,
 };
 
-/** The default's size, with 2 s of look-ahead. */
-const FORESIGHTED: Outline = { ...DEFAULT, centred: [1, 2, 4, 8, 16, 32, 16], causal: [] };
+/** With 2 s of look-ahead. */
+const FORESIGHTED: Outline = { ...LARGE, centred: [1, 2, 4, 8, 16, 32, 16], causal: [] };
 
 const SPEAKERS: Outline = {
   framesPerStep: 4,
@@ -59,6 +59,7 @@ const SPEAKERS: Outline = {
 };
 
 const WITHOUT_REAL_SOUND = {
+  lookAlikes: 0,
   nobody: 0.015,
   unscripted: 0,
   faintVoice: 0,
@@ -69,7 +70,7 @@ const WITHOUT_REAL_SOUND = {
 };
 
 const NEW = { task: 'overlap', seed: 1, warmUp: 150, weightDecay: 0.06, simulation: SIMULATION } as const;
-const TUNED = { ...NEW, from: 'default', warmUp: 20, weightDecay: 0, batch: 16, reuse: 2, memory: 2000 } as const;
+const TUNED = { ...NEW, from: 'default', warmUp: 20, weightDecay: 0, batch: 16, reuse: 1, pool: 64 } as const;
 
 export const RECIPES = {
   /** One new network, for a processor. */
@@ -78,33 +79,34 @@ export const RECIPES = {
     steps: 6000,
     batch: 8,
     reuse: 1,
-    memory: 500,
-    learners: [{ name: 'quick', outline: FAST, rate: 6e-3 }],
+    pool: 32,
+    learners: [{ name: 'quick', outline: DEFAULT, rate: 6e-3 }],
   },
   /** Any weights, made better. */
-  tune: { ...TUNED, steps: 600, learners: [{ name: 'tuned', rate: 1e-4 }] },
-  /** The package's overlap models, for a GPU. */
-  shipped: {
+  tune: { ...TUNED, steps: 600, learners: [{ name: 'tuned', rate: 2e-4 }] },
+  /** The first stage of the package's overlap models, for a GPU. `small` goes on to the second. */
+  base: {
     ...NEW,
     simulation: { ...SIMULATION, ...WITHOUT_REAL_SOUND },
     steps: 13800,
     batch: 64,
     reuse: 3.2,
-    memory: 60000,
+    pool: 30000,
     learners: [
       { name: 'foresighted', outline: FORESIGHTED, rate: 6e-3 },
-      { name: 'default', outline: DEFAULT, rate: 6e-3, teacher: { name: 'foresighted', share: 0.5 } },
-      { name: 'fast', outline: FAST, rate: 6e-3, teacher: { name: 'default', share: 0.6 } },
+      { name: 'large', outline: LARGE, rate: 6e-3, teacher: { name: 'foresighted', share: 0.5 } },
+      { name: 'small', outline: DEFAULT, rate: 6e-3, teacher: { name: 'large', share: 0.6 } },
     ],
   },
-  /** Weights of `fast`'s shape, tuned, and a copy that is pruned to half its size and taught by them. */
-  halve: {
+  /** The second stage: `default` learns real sound, and teaches a copy that is pruned to half its size. */
+  shipped: {
     ...TUNED,
-    from: 'fast',
-    steps: 1500,
+    steps: 2816,
+    reuse: 2,
+    pool: 1024,
     learners: [
-      { name: 'tuned', rate: 1e-4 },
-      { name: 'half', outline: HALF, rate: 2.5e-3, teacher: { name: 'tuned', share: 0.7 } },
+      { name: 'default', rate: 2.5e-4 },
+      { name: 'fast', outline: FAST, rate: 2.5e-3, teacher: { name: 'default', share: 0.7 } },
     ],
   },
   /** The package's speaker network. */
@@ -122,10 +124,10 @@ export const RECIPES = {
       babble: 0.02,
       gate: 0.04,
     },
-    steps: 4400,
+    steps: 7600,
     batch: 32,
-    reuse: 2,
-    memory: 4000,
+    reuse: 1,
+    pool: 32,
     learners: [{ name: 'speakers', outline: SPEAKERS, rate: 4e-3 }],
   },
 } satisfies Record<string, Recipe>;

@@ -54,7 +54,7 @@ export function addLookAlikes(
   const add = (clip: Float32Array, loudest: number, quietest: number, from = 0) =>
     stage.add(clip, from, decibelsToGain(random.uniform(quietest, loudest)) / rms(clip), stage.newPosition());
   const share = settings.tones * (isEmpty ? 6 : 1);
-  if (random.chance(share)) add(tones(random), 2, -22, random.chance(0.3) ? random.below(EXAMPLE_SAMPLES / 2) : 0);
+  if (random.chance(share)) add(tones(random), 5, -18, random.chance(0.3) ? random.below(EXAMPLE_SAMPLES / 2) : 0);
   if (corpus.music.length > 0 && isEmpty && random.chance(share)) add(bed(anyOf(corpus.music, random), random), 2, -10);
   if (!isEmpty && random.chance(settings.faintVoice)) add(bed(anyOf(corpus.voices, random), random), -29, -42);
 }

@@ -33,9 +33,9 @@ function tailOf(room: Sound, random: Random): Float32Array {
   return play(room, start, Math.max(length, 0), speed);
 }
 
-/** Noise that falls by 60 dB in 1 to 3 s, and in half that in the treble. Measured responses are cut off far sooner. */
+/** Noise that falls by 60 dB in 1.2 to 3.8 s, and in half that in the treble. Measured responses are cut off far sooner. */
 function hall(random: Random): Float32Array {
-  const length = Math.round(random.uniform(1, 3) * RATE);
+  const length = Math.round(random.uniform(1.2, 3.8) * RATE);
   const treble = whiteNoise(random).subarray(0, length);
   const corner = random.logUniform(0.2, 0.9);
   const [bass, response] = [lowPassed(treble, corner), scratch(length)];

@@ -23,6 +23,7 @@ export interface Recording extends Sound {
 
 /** From the first score on, a frame is a false alarm. From the second, in a recording with listeners, it may be right. */
 const SCORES = { mistaken: 0.15, doubtful: 0.6 };
+const AS_LABELLED = { labels: [{ widening: 0, gap: 0, weight: 1 }], falseAlarmWeight: 0 };
 const DOUBT_FRAMES = 25;
 const LABEL_SAMPLES = EXAMPLE_SAMPLES / EXAMPLE_LABELS;
 
@@ -39,9 +40,7 @@ export async function readRecording({
   const isUsable = scored ? labelFrames(scored, LABEL_STEP, count) : new Uint8Array(count).fill(1);
   const mistakes: number[] = [];
   if (turns) {
-    targets.set(
-      targetsOf([...spansBySpeaker(turns).values()], { labels: [{ widening: 0, gap: 0, weight: 1 }] }, count),
-    );
+    targets.set(targetsOf([...spansBySpeaker(turns).values()], AS_LABELLED, count));
   } else {
     const { overlap } = (await analyzeRecording({ samples, sampleRate: RATE }, { model })).frames;
     for (let frame = 0; frame < count; frame++) {

@@ -4,9 +4,12 @@ export const SIMULATION = {
   /** The user's own. */
   own: 0.3,
   /** The corpus's unscripted talk as it is, where all that is known is that it has one talker. */
-  monologues: 0.09,
+  monologues: 0.07,
   /** Of recordings with one talker: the example lies around a false alarm. */
   mining: 0.5,
+
+  /** One talker amid what is easily taken for a second, by `AMID_LOOK_ALIKES`. */
+  lookAlikes: 0.16,
 
   // Who speaks when. The rest are windows of real meetings.
   nobody: 0.03,
@@ -18,7 +21,7 @@ export const SIMULATION = {
 
   // The voices.
   /** The speakers talk without a script. */
-  unscripted: 0.35,
+  unscripted: 0.1,
   oneCorpus: 0.6,
   /** Two of the speakers are one voice, played faster and slower. */
   twins: 0.25,
@@ -57,8 +60,8 @@ export const SIMULATION = {
 
   // The place.
   room: 0.7,
-  /** A hall in place of a room, with up to 3 s of reverberation. */
-  hall: 0.06,
+  /** A hall in place of a room, with over 1 s of reverberation. */
+  hall: 0.02,
   /** Reverberation against direct sound, in dB. */
   driestRoom: -24,
   wettestRoom: 5,
@@ -69,9 +72,9 @@ export const SIMULATION = {
   music: 0.18,
   babble: 0.04,
   /** Ring and busy tones, alarms, sirens and tunes. */
-  tones: 0.07,
+  tones: 0.03,
   /** A voice 30 dB or more down, as from the next room, which counts as nobody. */
-  faintVoice: 0.05,
+  faintVoice: 0.02,
 
   // The channel.
   echo: 0.12,
@@ -85,6 +88,8 @@ export const SIMULATION = {
   companding: 0.1,
   gate: 0.1,
 
+  /** What a false alarm costs beyond its share of the loss. Only for examples with one talker at most. */
+  falseAlarmWeight: 0,
   /** Transcribers differ in how many seconds they add around words, and in how long a pause they count as speech. */
   labels: [
     { widening: 0, gap: 0, weight: 0.17 },
@@ -94,3 +99,18 @@ export const SIMULATION = {
 };
 
 export type SimulationSettings = typeof SIMULATION;
+
+/** These are rare, and so is overlap where they occur. Mixed evenly into all talk, they would blur the real thing. */
+export const AMID_LOOK_ALIKES = {
+  nobody: 0.1,
+  monologue: 0.9,
+  falseAlarmWeight: 3,
+  hall: 0.3,
+  tones: 0.3,
+  faintVoice: 0.2,
+  echo: 0.2,
+  noise: 0.5,
+  noiseEvents: 0.5,
+  music: 0.25,
+  compression: 0.5,
+} satisfies Partial<SimulationSettings>;

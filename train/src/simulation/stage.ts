@@ -24,7 +24,7 @@ export interface Position {
 }
 
 /** Reverberation against direct sound, in dB. */
-const DRIEST_HALL = -14;
+const DRIEST_HALL = -12;
 
 const AT_THE_MICROPHONE: Position = { roomGain: 0, roomDelay: 0, reflectionGain: 0, reflectionDelay: 0 };
 

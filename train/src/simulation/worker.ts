@@ -12,7 +12,7 @@ import { drawLineUps, playLineUp } from './line-up.ts';
 import { drawPlace } from './place.ts';
 import { excerptOf } from './recordings.ts';
 import { withScratch } from './scratch.ts';
-import type { SimulationSettings } from './settings.ts';
+import { AMID_LOOK_ALIKES, type SimulationSettings } from './settings.ts';
 import { type Sound, soundOf } from './sound.ts';
 import type { Place } from './stage.ts';
 import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS, RATE } from './timing.ts';
@@ -63,9 +63,9 @@ export async function fillChunk({ task, chunk, ...order }: ChunkOrder): Promise<
 }
 
 /** A chunk's examples for the overlap network, as audio. */
-export async function conversations({ seed, index, simulation: settings }: Order): Promise<Example[]> {
+export async function conversations({ seed, index, simulation }: Order): Promise<Example[]> {
   const random = new Random(seed, index, 0);
-  const examples = inPlaces(random, settings, (place) => {
+  const examples = inPlaces(random, simulation, (place, settings) => {
     const kind = (['own', 'monologues'] as const).find(
       (kind) => corpus[kind].length > 0 && random.chance(settings[kind]),
     );
@@ -75,24 +75,32 @@ export async function conversations({ seed, index, simulation: settings }: Order
     return { samples: samples.slice(), targets };
   });
   await recode(
-    examples.filter(() => random.chance(settings.realCodec)).map(({ samples }) => samples),
+    examples.filter(() => random.chance(simulation.realCodec)).map(({ samples }) => samples),
     random,
   );
   return examples;
 }
 
-function lineUps({ seed, index, simulation: settings }: Order): Chunk[] {
+function lineUps({ seed, index, simulation }: Order): Chunk[] {
   const random = new Random(seed, index, 0);
   const parts = drawLineUps(corpus, random);
-  return inPlaces(random, settings, (place, example) => playLineUp(parts[example], corpus, place, random, settings));
+  return inPlaces(random, simulation, (place, settings, example) =>
+    playLineUp(parts[example], corpus, place, random, settings),
+  );
 }
 
-function inPlaces<T>(random: Random, settings: SimulationSettings, make: (place: Place, example: number) => T): T[] {
+function inPlaces<T>(
+  random: Random,
+  simulation: SimulationSettings,
+  make: (place: Place, settings: SimulationSettings, example: number) => T,
+): T[] {
   const examples: T[] = [];
   while (examples.length < CHUNK_EXAMPLES) {
     withScratch(() => {
+      const settings = random.chance(simulation.lookAlikes) ? { ...simulation, ...AMID_LOOK_ALIKES } : simulation;
       const place = drawPlace(corpus, random, settings);
-      for (let i = 0; i < EXAMPLES_PER_PLACE; i++) withScratch(() => examples.push(make(place, examples.length)));
+      for (let i = 0; i < EXAMPLES_PER_PLACE; i++)
+        withScratch(() => examples.push(make(place, settings, examples.length)));
     });
   }
   return examples;

@@ -23,7 +23,7 @@ const UNCALIBRATED = {
 };
 
 /** The softmax is over cosines times `scale`, and a talker's other crop must win by `margin` (Wang et al., 2018). */
-const CONTRAST = { scale: 15, margin: 0.1, overlapWeight: 0.4 };
+const CONTRAST = { scale: 20, margin: 0.1, overlapWeight: 0.4 };
 
 export const probabilitiesOf = (output: Tensor): Tensor => output.reshape([-1, CLASSES]).softmax();
 
@@ -33,9 +33,10 @@ export const OBJECTIVES: Record<Task, Objective> = {
     group: 1,
     loss(output, targets, examples) {
       const given = targets.reshape([-1, CLASSES]);
-      // Where the truth is one of the classes marked -1, the network's own odds between them stand.
-      const odds = given.times(-1).atLeast(0).times(probabilitiesOf(output.detached()));
-      const wanted = given.atLeast(0).plus(odds.over(odds.sumOver([1]).atLeast(1e-12)));
+      // Where the targets only rule out several, the network's own odds between nobody and one stand.
+      const against = given.times(-1).atLeast(0).sumOver([1]);
+      const odds = probabilitiesOf(output.detached()).times(Tensor.from(Float32Array.of(1, 1, 0)));
+      const wanted = given.atLeast(0).plus(odds.times(against).over(odds.sumOver([1]).atLeast(1e-12)));
       return crossEntropy(output.reshape([-1, CLASSES]), wanted).over(examples * EXAMPLE_LABELS);
     },
     modelOf: (network) => ({ task: 'overlap', ...network, ...UNCALIBRATED }),

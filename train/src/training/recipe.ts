@@ -9,10 +9,10 @@ export interface Recipe {
   steps: number;
   /** Examples per step. */
   batch: number;
-  /** How often an example is seen, on average. Making one costs more than learning from it. */
+  /** How often an example is seen. On a GPU, making one costs more than learning from it. */
   reuse: number;
-  /** How many of the latest examples a batch is drawn from. Each takes 470 kB. */
-  memory: number;
+  /** Examples that are shuffled together. Each takes 1 MB. */
+  pool: number;
   /** Steps over which the rate rises. */
   warmUp: number;
   weightDecay: number;

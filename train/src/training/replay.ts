@@ -12,33 +12,40 @@ export interface Batch {
   targets: Tensor;
 }
 
-/** Steps' worth of examples that are made before the first step. */
-const HEAD_START = 16;
-
-/** The latest examples, kept on the device. A step's batch depends on the recipe and the step's number alone. */
+/**
+ * Examples on the device, in two pools: one is dealt out in a shuffled order while the other is filled. A step's batch
+ * depends on the recipe and the step's number alone.
+ */
 export class Replay {
   readonly #recipe: Recipe;
-  readonly #capacity: number;
+  readonly #poolChunks: number;
+  /** Steps that one pool serves. */
+  readonly #poolSteps: number;
+  readonly #endChunk: number;
   readonly #features: Tensor;
   readonly #targets: Tensor;
   readonly #chunks: AsyncGenerator<Chunk>;
   #nextChunk: number;
 
   constructor(simulator: Simulator, recipe: Recipe, firstStep: number) {
+    const { task, steps, batch, reuse, pool } = recipe;
     this.#recipe = recipe;
-    const end = this.#chunksAt(recipe.steps);
-    this.#capacity = Math.min(Math.ceil(Math.max(recipe.memory, recipe.batch) / CHUNK_EXAMPLES), end);
-    this.#features = Tensor.empty([this.#capacity * CHUNK_EXAMPLES, EXAMPLE_FEATURES], 'int16');
-    this.#targets = Tensor.empty([this.#capacity * CHUNK_EXAMPLES, EXAMPLE_TARGETS[recipe.task]], 'float32');
-    this.#nextChunk = Math.max(0, this.#chunksAt(firstStep) - this.#capacity);
-    this.#chunks = simulator.chunks(recipe, this.#nextChunk, end);
+    this.#poolChunks = Math.ceil(Math.max(pool, batch) / CHUNK_EXAMPLES);
+    const examples = this.#poolChunks * CHUNK_EXAMPLES;
+    this.#poolSteps = Math.floor(reuse * Math.floor(examples / batch));
+    this.#endChunk = Math.ceil(steps / this.#poolSteps) * this.#poolChunks;
+    this.#features = Tensor.empty([2 * examples, EXAMPLE_FEATURES], 'int16');
+    this.#targets = Tensor.empty([2 * examples, EXAMPLE_TARGETS[task]], 'float32');
+    this.#nextChunk = Math.floor((firstStep - 1) / this.#poolSteps) * this.#poolChunks;
+    this.#chunks = simulator.chunks(recipe, this.#nextChunk, this.#endChunk);
   }
 
   /** Takes in the examples that are due by `step`. */
   async advance(step: number): Promise<void> {
-    for (; this.#nextChunk < this.#chunksAt(step); this.#nextChunk++) {
+    const due = Math.min((1 + (step - 1) / this.#poolSteps) * this.#poolChunks, this.#endChunk);
+    for (; this.#nextChunk < due; this.#nextChunk++) {
       const { features, targets } = (await this.#chunks.next()).value as Chunk;
-      const row = (this.#nextChunk % this.#capacity) * CHUNK_EXAMPLES;
+      const row = (this.#nextChunk % (2 * this.#poolChunks)) * CHUNK_EXAMPLES;
       scoped(() => {
         this.#features.narrow(0, row, CHUNK_EXAMPLES).write(features);
         this.#targets.narrow(0, row, CHUNK_EXAMPLES).write(targets);
@@ -48,23 +55,18 @@ export class Replay {
 
   draw(step: number): Batch {
     const { task, seed, batch: size } = this.#recipe;
-    const random = new Random(seed, step);
-    // Only the later half of what has been made, or the first examples would be seen far more often than the rest.
-    const window = Math.min(Math.ceil(this.#nextChunk / 2), this.#capacity) * CHUNK_EXAMPLES;
     const { group } = OBJECTIVES[task];
-    const starts = new Set<number>();
-    while (starts.size * group < size) {
-      const newest = this.#nextChunk * CHUNK_EXAMPLES - group;
-      starts.add((newest - group * random.below(window / group)) % (this.#capacity * CHUNK_EXAMPLES));
-    }
+    const examples = this.#poolChunks * CHUNK_EXAMPLES;
+    const [pool, inPool] = [Math.floor((step - 1) / this.#poolSteps), (step - 1) % this.#poolSteps];
+    const passSteps = Math.floor(examples / size);
+    const order = new Random(seed, pool, Math.floor(inPool / passSteps)).shuffled([...Array(examples / group).keys()]);
+    const first = (inPool % passSteps) * size;
     const rows = Tensor.from(
-      Int32Array.from([...starts].flatMap((start) => Array.from({ length: group }, (_, i) => start + i))),
+      Int32Array.from(
+        { length: size },
+        (_, i) => (pool % 2) * examples + group * order[Math.floor((first + i) / group)] + (i % group),
+      ),
     );
     return { size, features: this.#features.rows(rows), targets: this.#targets.rows(rows) };
-  }
-
-  #chunksAt(step: number): number {
-    const { batch, reuse } = this.#recipe;
-    return Math.ceil(((HEAD_START + step / reuse) * batch) / CHUNK_EXAMPLES);
   }
 }

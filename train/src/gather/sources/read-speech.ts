@@ -1,16 +1,37 @@
 import type { Origin, Source } from '../source.ts';
 
 const COMMON_VOICE = { credit: 'Mozilla and its contributors; Ardila et al., 2020', licence: 'CC0' };
-const COMMON_VOICE_13 = { repository: 'korliu/whisper', commit: 'd03c14561ed7e5e354d76259a7606df7b6e68b0c' };
 
-/** A copy of Common Voice that gives no speaker for most clips, so each clip stands as one. */
+/** A copy of Common Voice with its tables of speakers. A few people record most clips, so each is cut short. */
+function namedClips(release: string, language: string, repository: string, commit: string): Source {
+  const to = `speech/cv-{speaker}/v${release}-${language.slice(0, 2).toLowerCase()}`;
+  return {
+    title: `Common Voice ${release}, ${language}`,
+    ...COMMON_VOICE,
+    origin: { repository, commit },
+    speakerTables: /(^|\/)(validated|invalidated|other)\.tsv$/,
+    rules: [{ match: /common_voice_\w+\.mp3$/, to, maxSeconds: 90 }],
+  };
+}
+
+function commands(part: string, repository: string, commit: string): Source {
+  return {
+    title: `Speech Commands, ${part}`,
+    credit: 'Warden, 2018',
+    licence: 'CC BY 4.0',
+    origin: { repository, commit },
+    rules: [{ match: /^(data|recipe)\/.+\/([0-9a-f]{8})_nohash_\d+\.wav$/, to: 'speech/commands-$2/$1' }],
+  };
+}
+
+/** A sample of Common Voice with no speaker ids. It is drawn so thinly that each clip can stand as a speaker. */
 function singleClips(title: string, origin: Origin, match: RegExp): Source {
   return { title, ...COMMON_VOICE, origin, rules: [{ match, to: 'speech/cvclip-$1/clip' }] };
 }
 
 export const READ_SPEECH: Source[] = [
   {
-    title: 'Common Voice 6.1, 100 clips a language',
+    title: 'Common Voice 6.1, 100 clips per language',
     ...COMMON_VOICE,
     origin: {
       repository: 'omnilingo/rsample-100-cv-corpus-6.1-2020-12-11',
@@ -19,18 +40,10 @@ export const READ_SPEECH: Source[] = [
     speakerTables: /\/validated\.tsv$/,
     rules: [{ match: /^([\w-]+)\/clips\/.+\.mp3$/, to: 'speech/cv-{speaker}/v6-$1', heldOut: 0.04, maxSeconds: 120 }],
   },
-  {
-    title: 'Common Voice 13, English',
-    ...COMMON_VOICE,
-    origin: COMMON_VOICE_13,
-    speakerTables: /^dataset\/validated\.tsv$/,
-    rules: [{ match: /^dataset\/clips\/.+\.mp3$/, to: 'speech/cv-{speaker}/v13-en', maxSeconds: 90 }],
-  },
-  singleClips(
-    'Common Voice 13, English, single clips',
-    COMMON_VOICE_13,
-    /^dataset\/clips\/common_voice_en_(\d+)\.mp3$/,
-  ),
+  namedClips('13', 'English', 'korliu/whisper', 'd03c14561ed7e5e354d76259a7606df7b6e68b0c'),
+  namedClips('13', 'Persian', 'yasaman999/SR', '6960630ef4ec88e79fdaa5e512f0248988615799'),
+  namedClips('18', 'English', 'shubhra-cv/18', '4ca775acc03a0f21aed07c3d2570fcb3e39fabab'),
+  namedClips('22', 'Thai', 'somedaybeowl/project-nsc', '2e2c80cc6a9c52877ec9796bfa4195679115d002'),
   singleClips(
     'Common Voice 1, English development set',
     { repository: 'hys89/myrepo', commit: 'df4be595b08d930b3b7c2f21cf5b0e57cce5b12d' },
@@ -41,11 +54,8 @@ export const READ_SPEECH: Source[] = [
     { repository: 'fsta-fo/voice-age-prediction', commit: '566ecc904ed2a057f906d58606703c59ce1ad858' },
     /^mp3_files\/common_voice_en_(\d+)\.mp3$/,
   ),
-  singleClips(
-    'Common Voice, Persian clips',
-    { repository: 'yasaman999/SR', commit: '6960630ef4ec88e79fdaa5e512f0248988615799' },
-    /^clips\/common_voice_fa_(\d+)\.mp3$/,
-  ),
+  commands('bed, cat and happy', 'manashmandal/DeadSimpleSpeechRecognizer', '881b36a63bc9d449f60bc83ebcd2e7c5209a4761'),
+  commands('other words', 'anshulgupta0803/isolated-speech-commands', 'ca8c2c8140f9866f9bb5e02c4c54b9aceb7d24ec'),
   {
     title: 'Mini LibriSpeech',
     credit: 'Panayotov, Chen, Povey and Khudanpur, 2015',
