@@ -3,6 +3,7 @@
 import { decibelsToGain } from '../../src/dsp/scales.ts';
 import type { Random } from '../../src/random.ts';
 import { breath, knock, scatter } from '../../train/src/channels/nuisances.ts';
+import { addInto } from '../../train/src/simulation/sound.ts';
 import { LEVEL, RATE } from './conversation.ts';
 
 export interface Layout {
@@ -25,8 +26,7 @@ function delayed(
   into: Float32Array = new Float32Array(samples.length),
   factor = 1,
 ) {
-  const [gain, shift] = [factor * decibelsToGain(decibels), Math.round(seconds * RATE)];
-  for (let i = Math.max(0, shift); i < samples.length + Math.min(0, shift); i++) into[i] += gain * samples[i - shift];
+  addInto(into, samples, Math.round(seconds * RATE), factor * decibelsToGain(decibels));
   return into;
 }
 

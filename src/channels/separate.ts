@@ -1,5 +1,6 @@
 import { Resampler } from '../audio/resampler.ts';
 import { PREFERRED_RATE } from '../defaults.ts';
+import { mean } from '../dsp/arrays.ts';
 import { logit, sigmoid } from '../dsp/scales.ts';
 import { type Frames, joinFrames, SPEAKING } from '../timeline/frames.ts';
 import { STEP } from './band-levels.ts';
@@ -15,17 +16,18 @@ const ALONE = 500;
 /** The most `Cue.leak` in such a channel: about 1 dB above its noise. */
 const INAUDIBLE = 0.07;
 
-/** The downmix cannot hear a much quieter talker, so a sure gate needs none: this power keeps 0.9 and drops 0.8. */
-const SURENESS = 5;
+/** The downmix cannot hear a much quieter talker, so a sure gate needs none: this power lets 0.7 pass alone. */
+const SURENESS = 2.5;
 /** In logits. The gate is too shy on clean lines and too bold on real headsets, and `Cue.clutter` tells them apart. */
-const [TRUST, DISTRUST] = [0.5, 0.9];
-/** The power of the downmix's score where it stands alone, so that it must reach about 0.6. */
-const ROOM_DOUBT = 2.5;
+const [TRUST, DISTRUST] = [0.7, 1.2];
+/** Somebody has no microphone if the downmix heard speech that is no channel's own in this share of so many blocks: 20 s. */
+const OUTSIDERS = { share: 0.045, blocks: 100 };
 const OUTPUTS = WIDTHS[WIDTHS.length - 1];
 
 /** In seconds. The spectrogram and the resampler take the last 75 ms. */
 export const SEPARATE_LOOK_AHEAD = (MAX_LAG + BLOCK + FUTURE) * STEP + 0.075;
-export const SEPARATE_MEMORY = ((REMEMBERED_BLOCKS + CLUTTER_BLOCKS) * BLOCK + 2 * MAX_LAG + 2 * PAST + ALONE) * STEP;
+export const SEPARATE_MEMORY =
+  ((REMEMBERED_BLOCKS + CLUTTER_BLOCKS + OUTSIDERS.blocks) * BLOCK + 2 * MAX_LAG + 2 * PAST + ALONE) * STEP;
 
 /** Hears one talker per channel. Overlap is two of them at once, or two voices within one channel. */
 export class SeparateStage implements Stage {
@@ -34,6 +36,8 @@ export class SeparateStage implements Stage {
   readonly #gate = new Gate(weights, BLOCK);
   /** For each channel, the frames since its talker last spoke. */
   readonly #quietFor: number[];
+  /** For each of the latest blocks, the share of it with speech that is no channel's own. */
+  readonly #unowned: number[] = new Array(OUTSIDERS.blocks).fill(0);
 
   constructor(cues: Cues, sampleRate: number) {
     this.#cues = cues;
@@ -84,17 +88,22 @@ export class SeparateStage implements Stage {
       }
     }
     const inOneRoom = this.#cues.inOneRoom.take(count);
+    // Only the downmix hears people who have no microphone. On a line, what it hears besides is echo.
+    const hasOutsiders = mean(this.#unowned) >= OUTSIDERS.share;
+    let unowned = 0;
     for (let frame = 0, at = 0; frame < count; frame++, at += CUES) {
       const [first, second] = highestTwo(activity.length, (channel) => activity[channel][frame]);
       const score = overlapOf(activity[second][frame], cues[second], at);
-      // In a room, the downmix also hears people who have no microphone.
-      const inRoom = inOneRoom[frame] * cues[first][at + Cue.mixOverlap] ** (2 * ROOM_DOUBT);
-      overlap[frame] = Math.max(overlap[frame], score, inRoom);
+      const [mixSpeech, mixOverlap] = [cues[0][at + Cue.mixSpeech], cues[0][at + Cue.mixOverlap] ** 2];
+      if (inOneRoom[frame] && mixSpeech >= SPEAKING && activity[first][frame] < SPEAKING) unowned++;
+      overlap[frame] = Math.max(overlap[frame], score, hasOutsiders ? mixOverlap : 0);
       // Whoever is part of an overlap at the default threshold counts as speaking, and so is named.
       for (const channel of [first, second])
         activity[channel][frame] = Math.max(activity[channel][frame], Math.sqrt(score));
-      speech[frame] = Math.max(activity[first][frame], Math.sqrt(inRoom));
+      speech[frame] = Math.max(activity[first][frame], hasOutsiders ? mixSpeech : 0);
     }
+    this.#unowned.shift();
+    this.#unowned.push(unowned / BLOCK);
     return { overlap, speech, activity };
   }
 }
