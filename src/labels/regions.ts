@@ -35,7 +35,7 @@ export function regionsOf(result: OverlapResult, choice: RegionChoice = 'overlap
 }
 
 /** In a chain, the third person comes in on the second, after the first has stopped. Only the turns show that. */
-function overlapRegion(segment: OverlapSegment, turns?: readonly Turn[]): Region {
+export function overlapRegion(segment: OverlapSegment, turns?: readonly Turn[]): Region {
   const { start, end, speakers = [] } = segment;
   if (speakers.length < 3 || !turns) return { ...segment, kind: 'overlap' };
   const near = turns.filter((turn) => turn.end > start - FLOOR_SECONDS && turn.start < end + FLOOR_SECONDS);

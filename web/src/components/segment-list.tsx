@@ -1,8 +1,10 @@
+import { Fragment } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { formatClock } from '../../../src/labels/numbers.ts';
+import { overlapRegion, type Region } from '../../../src/labels/regions.ts';
 import { formatLength, formatWhole } from '../../../src/report/wording.ts';
 import { lengthOf } from '../../../src/timeline/spans.ts';
-import { OVERLAP_TYPES, type OverlapResult, type OverlapSegment } from '../../../src/timeline/types.ts';
+import { OVERLAP_TYPES, type OverlapResult } from '../../../src/timeline/types.ts';
 import { current, filter, listed, playSegment, setFilter } from '../state/navigation.ts';
 import type { Filter, Person, Recording } from '../state/recording.ts';
 import { PersonName, TYPE_MEANINGS } from './people.tsx';
@@ -55,7 +57,7 @@ export function SegmentList({ recording, result }: { recording: Recording; resul
                 onClick={() => playSegment(segment)}
               >
                 <strong>{formatClock(segment.start)}</strong>
-                <Who segment={segment} people={people} />
+                <Who region={overlapRegion(segment, result.turns)} score={segment.score} people={people} />
                 <span class="type" title={segment.type && TYPE_MEANINGS[segment.type]}>
                   {segment.type}
                 </span>
@@ -79,17 +81,22 @@ function whyEmpty({ segments, speechSeconds }: OverlapResult): string {
   return speechSeconds > 0 ? 'Nobody talks over anybody, at this threshold.' : 'No speech was heard.';
 }
 
-function Who({ segment, people }: { segment: OverlapSegment; people: readonly Person[] }) {
-  const [first, ...joiners] = (segment.speakers ?? []).map((name) => (
-    <PersonName key={name} name={name} people={people} isGuess={segment.guessed?.includes(name)} />
-  ));
-  if (!first) return <span class="who lead">score {segment.score.toFixed(2)}</span>;
+function Who({ region, score, people }: { region: Region; score: number; people: readonly Person[] }) {
+  const { speakers = [], guessed, over = speakers } = region;
+  const nameOf = (name: string) => <PersonName name={name} people={people} isGuess={guessed?.includes(name)} />;
+  if (speakers.length === 0) return <span class="who lead">score {score.toFixed(2)}</span>;
   return (
     <span class="who">
-      {joiners}
-      {joiners.length > 0 && <i> over </i>}
-      {first}
-      {joiners.length === 0 && <i> and somebody else</i>}
+      {speakers.length === 1 && nameOf(speakers[0])}
+      {speakers.length === 1 && <i> and somebody else</i>}
+      {speakers.slice(1).map((name, index) => (
+        <Fragment key={name}>
+          {index > 0 && <i>, </i>}
+          {nameOf(name)}
+          <i> over </i>
+          {nameOf(over[index])}
+        </Fragment>
+      ))}
     </span>
   );
 }
