@@ -16,7 +16,7 @@ import {
 } from '../src/index.ts';
 import { formatPercent } from '../src/labels/numbers.ts';
 import { Random } from '../src/random.ts';
-import { intersect, latestEnd, spansBySpeaker, totalSeconds } from '../src/timeline/spans.ts';
+import { intersect, latestEnd, spansBySpeaker, subtract, totalSeconds } from '../src/timeline/spans.ts';
 import { cached } from './support/cache.ts';
 import { readTruths, recordingsIn, type Truth } from './support/references.ts';
 import { isWanted, required, settings } from './support/settings.ts';
@@ -62,13 +62,18 @@ async function longDebate(): Promise<Labelled[]> {
   return labelledIn(folder);
 }
 
-function holdsOnePerson({ turns, scored }: Labelled, result: OverlapResult): boolean[] {
+/** The clips that `cut` would write, and the seconds of speech with no overlap that they were cut from. */
+function clipsOf({ turns, scored }: Labelled, result: OverlapResult) {
   const tracks = [...spansBySpeaker(turns).values()];
-  return usableSpans(result)
-    .filter((clip) => !scored || intersect(scored, [clip]).length > 0)
-    .map(
-      (clip) => tracks.filter((spans) => totalSeconds(intersect(spans, [clip])) >= SECOND_PERSON_SECONDS).length <= 1,
-    );
+  const spans = usableSpans(result).filter((clip) => !scored || intersect(scored, [clip]).length > 0);
+  const clean = intersect(subtract(result.speech, result.segments), scored ?? result.speech);
+  return {
+    holdOnePerson: spans.map(
+      (clip) => tracks.filter((own) => totalSeconds(intersect(own, [clip])) >= SECOND_PERSON_SECONDS).length <= 1,
+    ),
+    keptSeconds: totalSeconds(intersect(clean, spans)),
+    cleanSeconds: totalSeconds(clean),
+  };
 }
 
 const shareOf = (flags: readonly boolean[]) => formatPercent(flags.filter(Boolean).length / flags.length);
@@ -91,14 +96,22 @@ const rows: string[][] = [];
 for (const [name, load] of Object.entries(sets).filter(([name]) => isWanted(name))) {
   const recordings = await load();
   for (const isTold of [true, false]) {
-    const [evaluation, clips] = [new DiarizationEvaluation(), [] as boolean[]];
+    const [evaluation, clips] = [new DiarizationEvaluation(), [] as ReturnType<typeof clipsOf>[]];
     for (const recording of recordings) {
       const speakers = isTold ? spansBySpeaker(recording.turns).size : 'auto';
       const result = await detectOverlap(recording.path, { model: settings.model, speakers });
       evaluation.add(recording, result);
-      clips.push(...holdsOnePerson(recording, result));
+      clips.push(clipsOf(recording, result));
     }
-    rows.push([`${name}, ${isTold ? 'told the count' : '`auto`'}`, ...cellsOf(evaluation.metrics()), shareOf(clips)]);
+    const [kept, clean] = (['keptSeconds', 'cleanSeconds'] as const).map((field) =>
+      clips.reduce((sum, clip) => sum + clip[field], 0),
+    );
+    rows.push([
+      `${name}, ${isTold ? 'told the count' : '`auto`'}`,
+      ...cellsOf(evaluation.metrics()),
+      shareOf(clips.flatMap(({ holdOnePerson }) => holdOnePerson)),
+      formatPercent(kept / clean),
+    ]);
   }
 }
 
@@ -116,9 +129,9 @@ if (settings.published) {
       .map((turn) => ({ ...turn, start: turn.start - Number(offset), end: turn.end - Number(offset) }));
     evaluation.add(recording, { duration: 60, turns });
   }
-  rows.push(["ES2004, pyannote 3.1's published output", ...cellsOf(evaluation.metrics()), '']);
+  rows.push(["ES2004, pyannote 3.1's published output", ...cellsOf(evaluation.metrics()), '', '']);
 }
-printTable('Speakers', ['Recordings', ...HEADER, 'Clips with one person'], rows);
+printTable('Speakers', ['Recordings', ...HEADER, 'Clips with one person', 'Speech kept'], rows);
 
 if (isWanted('readers')) {
   const isOne: boolean[] = [];

@@ -1,6 +1,6 @@
 import { turnsOfChannels } from '../channels/talkers.ts';
 import { UsageError } from '../errors.ts';
-import { evidenceOf } from '../speakers/evidence.ts';
+import { doubtsOf, evidenceOf } from '../speakers/evidence.ts';
 import type { Analysis } from '../timeline/analysis.ts';
 import { findRuns, speakingSpans } from '../timeline/segmenter.ts';
 import { describeRuns, roundScore, type SegmentOptions, segmentRules } from '../timeline/segments.ts';
@@ -60,7 +60,8 @@ export function summarize(analysis: Analysis, options: SummaryOptions = {}): Ove
   if (speakers) {
     const evidence = evidenceOf(speakers, speech);
     const named = attribute(segments, evidence);
-    return { ...result, ...named, turns: completeTurns({ ...named, turns: turnsOf(evidence.tracks) }) };
+    const turns = completeTurns({ ...named, turns: turnsOf(evidence.tracks) });
+    return { ...result, ...named, turns, doubts: doubtsOf(analysis, speakers) };
   }
   if (channelTurns) {
     return {

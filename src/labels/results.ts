@@ -35,6 +35,7 @@ const resultSchema = z.looseObject({
   speech: z._default(z.array(z.object(times).check(inOrder)), []),
   channels: z._default(z.enum(['mix', 'separate']), 'mix'),
   turns: z.optional(z.array(z.object({ ...times, speaker: z.string() }).check(inOrder))),
+  doubts: z.optional(z.array(z.object(times).check(inOrder))),
   talkOver: z.optional(
     z.array(
       z.object({

@@ -20,6 +20,8 @@ export interface SpeakerCount {
   readonly most: number;
 }
 
+type Direction = Pick<Cluster, 'sum'>;
+
 /** Reads 3, "3", "2-4" or "auto". */
 export function parseSpeakerCount(speakers: number | string = 'auto'): SpeakerCount {
   const text = String(speakers).trim().toLowerCase();
@@ -32,7 +34,7 @@ export function parseSpeakerCount(speakers: number | string = 'auto'): SpeakerCo
   );
 }
 
-/** `areApart` can vouch that two clusters are different people. */
+/** The people, in the order in which they first speak alone. `areApart` can vouch that two clusters are different people. */
 export function findClusters(
   blocks: Blocks,
   { least, most }: SpeakerCount,
@@ -54,23 +56,23 @@ export function findClusters(
       )
       .sort((first, second) => first.value - second.value)
       .find(({ a, b, value }) => value < limit && (isTooMany || !areApart(a, b)));
-    if (!closest) return reassign(blocks, clusters).clusters;
+    if (!closest) return reassign(blocks, clusters, CHANGE_COSTS.following).clusters;
     const { a, b } = closest;
     clusters = [merged(a, b), ...clusters.filter((cluster) => cluster !== a && cluster !== b)];
   }
 }
 
-/** Gives each block to the cluster that fits it. `changes` counts how often two of them follow each other with no pause. */
-function reassign(blocks: Blocks, before: readonly Cluster[]) {
+/** Gives each block to the cluster that fits it, and drops those left empty. `changes` counts how often two of them follow each other with no pause. */
+function reassign(blocks: Blocks, before: readonly Direction[], change = CHANGE_COSTS.clustering) {
   const { alone } = blocks;
-  const leaders = followVoices(blocks, before, CHANGE_COSTS.clustering);
+  const { leaders } = followVoices(blocks, before, change);
   const all = clustersOf(blocks, leaders, before.length);
   const counts = all.map(() => all.map(() => 0));
   for (let i = 1; i < alone.length; i++)
     if (alone[i] === alone[i - 1] + 1) counts[leaders[alone[i - 1]]][leaders[alone[i]]]++;
   const count = (from: Cluster, to: Cluster) => counts[all.indexOf(from)]?.[all.indexOf(to)] ?? 0;
   return {
-    clusters: all.filter(({ seconds }) => seconds > 0),
+    clusters: [...new Set(alone.map((block) => all[leaders[block]]))],
     changes: (a: Cluster, b: Cluster) => count(a, b) + count(b, a),
   };
 }
@@ -89,12 +91,15 @@ function distinctness(a: Cluster, b: Cluster, changes: number, { alone, scale }:
   return (1 - cosineOf(a, b)) * bySize * byFocus * byChanges;
 }
 
-/** Whose voice leads in each block, by Viterbi's algorithm. A change of speaker costs half in a pause. */
+/**
+ * Whose voice leads in each block, by Viterbi's algorithm. A change of speaker costs half in a pause.
+ * `products` are each block's with each voice, [block][voice].
+ */
 export function followVoices(
   { embeddings, speech, scale }: Blocks,
-  clusters: readonly Cluster[],
+  clusters: readonly Direction[],
   change = CHANGE_COSTS.following,
-): Uint8Array {
+): { leaders: Uint8Array; products: Float32Array } {
   const count = clusters.length;
   const products = dotAll(
     embeddings,
@@ -121,5 +126,5 @@ export function followVoices(
     leaders[block] = voice;
     if (hasChanged[block * count + voice]) voice = best[block];
   }
-  return leaders;
+  return { leaders, products };
 }

@@ -1,8 +1,13 @@
 import { mean } from '../dsp/arrays.ts';
-import type { FoundSpeakers } from '../timeline/analysis.ts';
-import { intersect, roundTime } from '../timeline/spans.ts';
+import type { Analysis, FoundSpeakers } from '../timeline/analysis.ts';
+import { framesIn, SPEAKING, spanOf } from '../timeline/frames.ts';
+import { findRuns } from '../timeline/segmenter.ts';
+import { intersect, roundTime, union } from '../timeline/spans.ts';
 import type { Evidence } from '../timeline/speakers.ts';
 import type { Span } from '../timeline/types.ts';
+
+/** A word or two: 0.6 s. Another voice that leads for so long may be a listener's, and yet not be worth a turn. */
+const DOUBT_BLOCKS = 3;
 
 /** Who speaks when, one person at a time, within `speech`. The blocks begin at `origin` seconds. */
 export function evidenceOf(
@@ -24,4 +29,26 @@ export function evidenceOf(
       return new Map(names.map((name, person) => [name, mean(likeness[person].subarray(from, to))]));
     },
   };
+}
+
+/** Where a second person cannot be ruled out: another voice fits better for a moment, or overlap is not unlikely. */
+export function doubtsOf(
+  { frames, step, duration, presets }: Analysis,
+  { leaders, likeness, step: blockSeconds }: FoundSpeakers,
+): Span[] {
+  const runs = presets ? findRuns(frames, step, { threshold: presets.recall, minDuration: 0, minGap: 0 }) : [];
+  const size = framesIn(blockSeconds, step);
+  for (let first = 0; first + DOUBT_BLOCKS <= leaders.length; first++) {
+    const fitOf = (track: Float32Array) => {
+      let sum = 0;
+      for (let block = first; block < first + DOUBT_BLOCKS; block++) sum += track[block];
+      return sum;
+    };
+    const leader = likeness[leaders[first + (DOUBT_BLOCKS >> 1)]];
+    const lead = leader ? fitOf(leader) : Infinity;
+    if (!likeness.some((track) => fitOf(track) > lead)) continue;
+    const [from, to] = [first * size, (first + DOUBT_BLOCKS) * size];
+    if (mean(frames.speech.subarray(from, to)) >= SPEAKING) runs.push({ from, to });
+  }
+  return union(runs.map((run) => spanOf(run, step, duration)));
 }

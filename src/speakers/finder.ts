@@ -4,19 +4,20 @@ import { BLOCK_SECONDS } from '../network/embeddings.ts';
 import type { NeuralDetectors } from '../network/overlap-detector.ts';
 import type { Analysis, FoundSpeakers, FrameLayout } from '../timeline/analysis.ts';
 import type { DetectorOptions } from '../timeline/detector.ts';
-import { type Frames, framesIn, labelFrames } from '../timeline/frames.ts';
+import { type Frames, framesIn, labelFrames, SPEAKING } from '../timeline/frames.ts';
 import { speakingSpans } from '../timeline/segmenter.ts';
 import { spansBySpeaker } from '../timeline/spans.ts';
 import type { Evidence } from '../timeline/speakers.ts';
 import { type Blocks, blocksOf, type Cluster, clusterOf } from './blocks.ts';
 import { findClusters, followVoices, parseSpeakerCount, type SpeakerCount } from './cluster.ts';
 import { evidenceOf } from './evidence.ts';
-import { dotAll, unit } from './vectors.ts';
 import { areKnownApart, enrolVoices, matchVoices, type VoiceSamples, type Voices } from './voices.ts';
 
 /** In live audio, a stranger is remembered once this many seconds of them have been heard. */
 const STRANGER_SECONDS = 2;
 const MAX_STRANGERS = 100;
+/** Overlap of this score, in this share of the frames with speech, is more than one talker's false alarms. */
+const CLEAR_OVERLAP = { score: 0.5, share: 0.02 };
 
 export class SpeakerFinder {
   /** A detector that also gives out embeddings. */
@@ -48,7 +49,7 @@ export class SpeakerFinder {
     const channels = spansBySpeaker(turnsOfChannels(analysis, speakingSpans(frames.speech, step, duration)) ?? []);
     const voices = this.#voices ?? new Map();
     if (!talkers || channels.size < this.#count.least) {
-      const clusters = inOrderOfEntry(blocks, findClusters(blocks, this.#count, areKnownApart(voices)));
+      const clusters = findClusters(blocks, withOverlap(this.#count, analysis), areKnownApart(voices));
       return { ...analysis, speakers: describe(blocks, clusters, withNumbers(matchVoices(clusters, voices), voices)) };
     }
     const clusters = talkers.names.map((name) => {
@@ -89,20 +90,21 @@ export class SpeakerFinder {
   }
 }
 
+/** Clear overlap takes two people, however alike their voices are. */
+function withOverlap({ least, most }: SpeakerCount, { frames }: Analysis): SpeakerCount {
+  const countFrom = (score: number, track: Float32Array) =>
+    track.reduce((sum, value) => sum + Number(value >= score), 0);
+  const isClear =
+    countFrom(CLEAR_OVERLAP.score, frames.overlap) > CLEAR_OVERLAP.share * countFrom(SPEAKING, frames.speech);
+  return { least: isClear ? Math.min(Math.max(least, 2), most) : least, most };
+}
+
 function describe(blocks: Blocks, clusters: readonly Cluster[], names: readonly string[]): FoundSpeakers {
-  const products = dotAll(
-    blocks.embeddings,
-    clusters.map(({ sum }) => unit(sum)),
-  );
+  const { leaders, products } = followVoices(blocks, clusters);
   const likeness = clusters.map((_, person) =>
     blocks.speech.map((_, block) => products[block * clusters.length + person] / blocks.scale),
   );
-  return { names, step: BLOCK_SECONDS, leaders: followVoices(blocks, clusters), likeness };
-}
-
-function inOrderOfEntry(blocks: Blocks, clusters: readonly Cluster[]): Cluster[] {
-  const leaders = followVoices(blocks, clusters);
-  return [...new Set(blocks.alone.map((block) => clusters[leaders[block]]))];
+  return { names, step: BLOCK_SECONDS, leaders, likeness };
 }
 
 /** People without a name are numbered after those with one. */

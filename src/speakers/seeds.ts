@@ -1,8 +1,8 @@
 // A first guess at the voices, with more clusters than there are people.
 import { concatenate } from '../dsp/arrays.ts';
 import { BLOCK_SECONDS } from '../network/embeddings.ts';
-import { type Blocks, type Cluster, clusterOf, merged } from './blocks.ts';
-import { dotAll, unit } from './vectors.ts';
+import { type Blocks, clusterOf } from './blocks.ts';
+import { addTo, dotAll, unit } from './vectors.ts';
 
 /** Clusters that are compared with each other at once. Batches of these keep the time linear in the audio. */
 const BATCH = 240;
@@ -11,11 +11,15 @@ const WINDOW = { typical: 1, least: 0.55, gap: 0.85 };
 const WINDOWS_PER_SEED = 5;
 const FEWEST_SEEDS = 4;
 
-/** At most `count` clusters. Their sums add up windows of unit length, and their seconds count those windows. */
-export function seedClusters(blocks: Blocks, count: number): Cluster[] {
-  let clusters = windowsOf(blocks).map(
-    (members) => ({ sum: unit(clusterOf(blocks, members).sum), seconds: 1 }) as Cluster,
-  );
+/** Windows, each of unit length, added up. */
+interface Group {
+  readonly sum: Float32Array;
+  readonly windows: number;
+}
+
+/** At most `count` of them. */
+export function seedClusters(blocks: Blocks, count: number): Group[] {
+  let clusters = windowsOf(blocks).map((members): Group => ({ sum: unit(clusterOf(blocks, members).sum), windows: 1 }));
   const wanted = Math.min(count, Math.max(FEWEST_SEEDS, Math.ceil(clusters.length / WINDOWS_PER_SEED)));
   const batchSize = Math.max(BATCH, 3 * count);
   while (clusters.length > batchSize) {
@@ -43,11 +47,11 @@ function windowsOf({ alone }: Blocks): number[][] {
 }
 
 /** Ward's method on unit vectors: it joins the pair that adds least to the spread, so that strays make no cluster. */
-function agglomerate(start: readonly Cluster[], count: number): Cluster[] {
-  const clusters: (Cluster | undefined)[] = [...start];
+function agglomerate(start: readonly Group[], count: number): Group[] {
+  const sums: (Float32Array | undefined)[] = start.map(({ sum }) => sum.slice());
   const { length } = start;
-  const sizes = start.map(({ seconds }) => seconds);
-  const means = start.map(({ sum, seconds }) => sum.map((value) => value / seconds));
+  const sizes = start.map(({ windows }) => windows);
+  const means = start.map(({ sum, windows }) => sum.map((value) => value / windows));
   const products = dotAll(concatenate(means), means);
   const costs = new Float32Array(length * length);
   for (let a = 0; a < length; a++) {
@@ -73,11 +77,10 @@ function agglomerate(start: readonly Cluster[], count: number): Cluster[] {
       costs[a * length + c] = costs[c * length + a] = (sum - sizes[c] * joining) / (sizes[a] + sizes[b] + sizes[c]);
       costs[b * length + c] = costs[c * length + b] = Infinity;
     }
-    clusters[a] = merged(clusters[a] as Cluster, clusters[b] as Cluster);
-    clusters[b] = undefined;
+    addTo(sums[a] as Float32Array, sums[b] as Float32Array);
+    sums[b] = undefined;
     sizes[a] += sizes[b];
-    for (let c = 0; c < length; c++)
-      if (clusters[c] && (nearest[c] === a || nearest[c] === b)) nearest[c] = nearestTo(c);
+    for (let c = 0; c < length; c++) if (sums[c] && (nearest[c] === a || nearest[c] === b)) nearest[c] = nearestTo(c);
   }
-  return clusters.filter((cluster) => cluster !== undefined);
+  return sums.flatMap((sum, index) => (sum ? [{ sum, windows: sizes[index] }] : []));
 }

@@ -72,6 +72,8 @@ export interface OverlapResult {
   readonly channels: 'mix' | 'separate';
   /** Who speaks when, where channels or a diarization say. */
   readonly turns?: readonly Turn[];
+  /** Where speakers are found by voice: the stretches in which a second person cannot be ruled out. */
+  readonly doubts?: readonly Span[];
   /** Who came in on whom, where speakers are known. */
   readonly talkOver?: readonly TalkOver[];
   /** With `maxOverlap`: whether there is speech, all was heard, and `overlapShare` is within that limit. */

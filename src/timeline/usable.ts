@@ -26,9 +26,10 @@ const CHANGE_SECONDS = 0.2;
 
 /** The stretches of speech that are clear of overlap, sorted and disjoint. Where people are known, each holds one. */
 export function usableSpans(
-  { speech, segments, duration, turns }: Pick<OverlapResult, 'speech' | 'segments' | 'duration' | 'turns'>,
+  result: Pick<OverlapResult, 'speech' | 'segments' | 'duration' | 'turns' | 'doubts'>,
   options: CutOptions = {},
 ): UsableSpan[] {
+  const { speech, segments, duration, turns, doubts = [] } = result;
   const {
     padding = DEFAULT_PADDING,
     minLength = DEFAULT_MIN_LENGTH,
@@ -42,7 +43,10 @@ export function usableSpans(
     throw new UsageError('the longest clip must not be shorter than the shortest');
 
   const spansOf = (spoken: readonly Span[], others: readonly Span[]) => {
-    const spoiled = rounded([...widen(segments, padding), ...widen(others, Math.max(padding, CHANGE_SECONDS))]);
+    const spoiled = rounded([
+      ...widen([...segments, ...doubts], padding),
+      ...widen(others, Math.max(padding, CHANGE_SECONDS)),
+    ]);
     const clean = subtract(spoken, spoiled);
     const padded = subtract(rounded(widen(union(clean, maxPause), padding, duration)), spoiled);
     // Padding and pauses can leave a piece between two overlaps in which nobody speaks.

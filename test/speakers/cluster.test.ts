@@ -20,7 +20,7 @@ function plant(order, random) {
 
 function recovers({ truth, blocks }, count) {
   const clusters = findClusters(blocks, parseSpeakerCount(count));
-  const leaders = followVoices(blocks, clusters);
+  const { leaders } = followVoices(blocks, clusters);
   const labelOf = (person) => leaders[truth.indexOf(person) + 10];
   expect(clusters).toHaveLength(new Set(truth).size);
   expect(new Set([...new Set(truth)].map(labelOf)).size).toBe(clusters.length);

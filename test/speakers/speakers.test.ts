@@ -10,6 +10,7 @@ import {
   detectOverlap,
   readMono,
   readRttm,
+  summarize,
   usableSpans,
 } from '../../src/index.ts';
 import { intersect, overlapOfTurns, spansBySpeaker, subtract, totalSeconds } from '../../src/timeline/spans.ts';
@@ -41,6 +42,29 @@ test('each clip holds one person, and is no longer than asked', async () => {
   expect(clips.map((clip) => heardIn(clip).length)).toEqual(clips.map(() => 1));
   expect(Math.max(...clips.map(({ start, end }) => end - start))).toBeLessThan(3.001);
   expect(totalSeconds(clips)).toBeGreaterThan(15);
+});
+
+test("a listener's word that is too short for a turn is in doubt, and so is faint overlap, and clips hold neither", () => {
+  // 10 s of Ann. Bob's voice fits better from 4.0 to 4.4 s, and the overlap score is 0.2 from 7.0 to 7.5 s.
+  const [ann, bob] = [new Float32Array(50).fill(0.6).fill(0.1, 20, 22), new Float32Array(50).fill(0.7, 20, 22)];
+  const result = summarize({
+    duration: 10,
+    step: 0.02,
+    threshold: 0.3,
+    presets: { precision: 0.8, recall: 0.15 },
+    frames: { speech: new Float32Array(500).fill(1), overlap: new Float32Array(500).fill(0.2, 350, 375) },
+    speakers: { names: ['Ann', 'Bob'], step: 0.2, leaders: new Uint8Array(50), likeness: [ann, bob] },
+  });
+  expect(result.segments).toEqual([]);
+  expect(result.doubts).toEqual([
+    { start: 3.8, end: 4.6 },
+    { start: 7, end: 7.5 },
+  ]);
+  expect(usableSpans(result).map(({ start, end }) => [start, end])).toEqual([
+    [0, 3.7],
+    [4.7, 6.9],
+    [7.6, 10],
+  ]);
 });
 
 test.each([
