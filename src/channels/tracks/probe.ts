@@ -1,7 +1,6 @@
 import type { AudioStream } from '../../audio/types.ts';
 import { PREFERRED_RATE } from '../../defaults.ts';
 import { concatenate, splitRows } from '../../dsp/arrays.ts';
-import { decibelsToPower } from '../../dsp/scales.ts';
 import type { Detector } from '../../timeline/detector.ts';
 import type { Span } from '../../timeline/types.ts';
 import { BANDS, BandLevels } from '../band-levels.ts';
@@ -46,9 +45,12 @@ export function pooled(values: Float32Array, frames: number): Float32Array {
   return sums;
 }
 
-/** The power in each band of each `frames` frames. */
+/** The power in each band of each `frames` frames. `Math.exp` takes a quarter of the time of `**`. */
 export const powersOf = ({ levels }: Probe, frames: number): Float32Array =>
-  pooled(levels.map(decibelsToPower), frames);
+  pooled(
+    levels.map((level) => Math.exp((level * Math.LN10) / 10)),
+    frames,
+  );
 
 /** The power of each `frames` frames of each probe, as a share of the track's peak. */
 export function loudnessOf(probes: readonly Probe[], frames: number): Float32Array[] {
