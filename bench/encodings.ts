@@ -19,21 +19,25 @@ const rows: string[][] = [];
 for (const [name, shape] of wantedEntries(ENCODINGS)) {
   const file = await testAudio({ ...shape, seconds: settings.minutes * 60, channels: 2 });
   const detect = overtalk('detect', file, '--format', 'json', ...modelFlags);
-  const [ours, theirs] = measureInTurn(peer ? [detect, peer.behindFfmpeg(file)] : [detect]);
-  const times = theirs
-    ? [theirs.wallSeconds, theirs.cpuSeconds, theirs.wallSeconds / ours.wallSeconds].map((value) => value.toFixed(2))
-    : [];
-  rows.push([name, ours.wallSeconds.toFixed(2), ours.cpuSeconds.toFixed(2), ours.peakMegabytes.toFixed(0), ...times]);
+  const onOneThread = [...detect, '--jobs', '1'];
+  const pairs = [
+    [onOneThread, detect],
+    // M4A needs ffmpeg.
+    shape.format === 'm4a' ? [] : [onOneThread, detect].map((command) => ['env', 'PATH=', ...command]),
+  ];
+  const usages = measureInTurn([...pairs.flat(), ...(peer ? [peer.behindFfmpeg(file)] : [])]);
+  const theirs = peer ? usages.pop() : undefined;
+  const cellOf = (index: number, field: 'cpuSeconds' | 'wallSeconds') => {
+    const seconds = usages[index]?.[field];
+    if (seconds === undefined) return '';
+    return seconds.toFixed(2) + (theirs ? ` (${(theirs[field] / seconds).toFixed(2)}×)` : '');
+  };
+  const cells = [0, 2].flatMap((first) => [cellOf(first, 'cpuSeconds'), cellOf(first + 1, 'wallSeconds')]);
+  rows.push([name, ...cells, usages[1].peakMegabytes.toFixed(0)]);
 }
 
 printTable(
-  `${settings.minutes} minutes of stereo, whole process, all cores`,
-  [
-    'Encoding',
-    'Wall s',
-    'CPU s',
-    'Peak MB',
-    ...(peer ? ['Peer wall s', 'Peer CPU s', "× the peer's speed, by wall"] : []),
-  ],
+  `${settings.minutes} minutes of stereo: CPU seconds with --jobs 1, wall seconds on all cores, and the lead over the peer`,
+  ['Encoding', 'CPU s', 'Wall s', 'CPU s, no ffmpeg', 'Wall s, no ffmpeg', 'Peak MB'],
   rows,
 );

@@ -12,6 +12,7 @@ const CASES: Record<string, AudioShape> = {
   // Next to nothing goes on decoding here, so this is the speed of detection.
   [`${settings.minutes} min WAV, 16 kHz`]: { seconds },
   [`${settings.minutes} min M4A, 44.1 kHz stereo`]: { seconds, rate: 44100, channels: 2, format: 'm4a' },
+  [`${settings.minutes} min MP3, 44.1 kHz stereo`]: { seconds, rate: 44100, channels: 2, format: 'mp3' },
   '2 h MP3, 44.1 kHz stereo': { seconds: 7200, rate: 44100, channels: 2, format: 'mp3' },
 };
 
@@ -50,6 +51,14 @@ const thresholdDelay = (page: Page): Promise<number> =>
     return delays.sort((a, b) => a - b)[delays.length >> 1];
   });
 
+/** Seconds from pressing "Find speakers" to the list of people. */
+async function speakersDelay(page: Page): Promise<number> {
+  const started = performance.now();
+  await page.getByRole('button', { name: 'Find speakers', exact: true }).click();
+  await page.getByLabel('Name of speaker 1', { exact: true }).waitFor({ timeout: 0 });
+  return (performance.now() - started) / 1000;
+}
+
 /** Milliseconds from pressing Play near the recording's end to the playhead's first move. */
 async function playDelay(page: Page): Promise<number> {
   const overview = page.locator('.overview');
@@ -80,7 +89,7 @@ try {
       const cpu = (await rendererCpuSeconds(browser)) - cpuBefore;
       const delays = [freeze, await thresholdDelay(page), await playDelay(page)];
       const speeds = [cpu, wall].flatMap((taken) => [taken.toFixed(2), (shape.seconds / taken).toFixed(0)]);
-      rows.push([name, ...speeds, ...delays.map((delay) => delay.toFixed(0))]);
+      rows.push([name, ...speeds, ...delays.map((delay) => delay.toFixed(0)), (await speakersDelay(page)).toFixed(2)]);
     } finally {
       await browser.close();
     }
@@ -88,5 +97,14 @@ try {
 } finally {
   app.stop();
 }
-const header = ['CPU s', '× real time', 'Wall s', '× real time', 'Longest freeze ms', 'Threshold ms', 'Play ms'];
+const header = [
+  'CPU s',
+  '× real time',
+  'Wall s',
+  '× real time',
+  'Longest freeze ms',
+  'Threshold ms',
+  'Play ms',
+  'Speakers, wall s',
+];
 printTable('The page in Chromium', ['Recording', ...header], rows);
