@@ -25,6 +25,7 @@ export class TrackStream implements AudioStream {
   readonly bitDepth: number | undefined;
   readonly duration: number | undefined;
   readonly seekable: boolean;
+  readonly isDecodedAside: boolean | undefined;
   readonly audioTracks: readonly AudioTrack[] | undefined;
   truncated = false;
   warning: string | undefined;
@@ -40,6 +41,7 @@ export class TrackStream implements AudioStream {
     this.channelCount = channelCount;
     this.bitDepth = bitDepth;
     this.seekable = seekable;
+    this.isDecodedAside = parts.first.isDecodedAside;
     this.audioTracks = audioTracks.length > 1 ? audioTracks : undefined;
     this.warning = parts.warning;
     this.#parts = parts;

@@ -38,6 +38,8 @@ export interface Track {
   readonly seekable: boolean;
   /** Whether ffmpeg decodes the format faster, and can start in it at an exact sample. `decode` can be repeated. */
   readonly isSlow?: boolean;
+  /** Whether ffmpeg does so, on another core. */
+  readonly isDecodedAside?: boolean;
   /** Yields blocks from `from` seconds or earlier. Bytes that are not the track's are left to the reader. */
   decode(from: number, findings: Findings): AsyncGenerator<Block, void>;
   /** Releases what the track holds besides its bytes. */

@@ -67,6 +67,8 @@ export interface AudioStream {
   readonly duration: number | undefined;
   /** Whether `start` is reached at once. Otherwise it is as exact, but all that comes before it is decoded too. */
   readonly seekable: boolean;
+  /** Whether decoding is left to ffmpeg, which keeps a second core busy. */
+  readonly isDecodedAside?: boolean;
   /** Whether the recording stopped short of its stated end. Known once `blocks` has ended. */
   readonly truncated: boolean;
   /** Why the recording was not heard whole, in one line, if it was not. Known once `blocks` has ended. */

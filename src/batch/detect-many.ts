@@ -83,7 +83,7 @@ async function* detectAfresh(
   let planned = 0;
   async function* planTasks(): AsyncGenerator<DetectionTask> {
     for await (const { source, share, size } of weigh(sources)) {
-      const mayBeLong = size >= 2 * SHORTEST_PIECE.lossy.seconds * MIN_BYTES_A_SECOND;
+      const mayBeLong = size >= 2 * SHORTEST_PIECE.slow.seconds * MIN_BYTES_A_SECOND;
       const pieces = mayBeLong && jobs > 1 && share * jobs > LARGE_SHARE ? await piecesOf(source, jobs, run) : [];
       const whole = { source, run, share: share / (pieces.length || 1), diarization: diarizationOf?.(source.path) };
       for (const task of pieces.length > 0 ? pieces.map((piece) => ({ ...whole, piece })) : [whole]) {
@@ -152,9 +152,8 @@ async function piecesOf({ path, tracks, channel }: Source, threads: number, run:
   try {
     const audio = await openAudio(path, { ...settings, preferredRate: PREFERRED_RATE });
     await audio.close();
-    if (!audio.seekable || !audio.duration || (audio.audioTracks && !settings.track)) return [];
-    const recording = { duration: audio.duration, isLossy: audio.bitDepth === undefined };
-    return planPieces(recording, threads, await createScorer(await methodOf(run), audio, settings));
+    if (audio.audioTracks && !settings.track) return [];
+    return planPieces(audio, threads, await createScorer(await methodOf(run), audio, settings));
   } catch (error) {
     // The file's own task reports what is wrong with it.
     if (error instanceof InputError) return [];

@@ -1,5 +1,6 @@
 // One long recording is shared between cores in pieces. Each piece is read with enough audio around it that its
 // frames are exactly those of a single pass.
+import type { AudioStream } from '../audio/types.ts';
 import type { Scorer } from '../channels/mix.ts';
 import { openRecording } from '../channels/tracks.ts';
 import type { Analysis } from '../timeline/analysis.ts';
@@ -11,9 +12,9 @@ export type { Piece };
 
 /**
  * The shortest piece, in seconds and in multiples of the audio that is read twice. Below these, splitting costs more
- * than a few percent. Lossy formats take long enough to decode that a user gains from paying more.
+ * than a few percent. Where a lossy format is decoded on the thread that listens, a user gains from paying more.
  */
-export const SHORTEST_PIECE = { lossless: { seconds: 480, memories: 8 }, lossy: { seconds: 150, memories: 3 } };
+export const SHORTEST_PIECE = { usual: { seconds: 480, memories: 8 }, slow: { seconds: 150, memories: 2.5 } };
 /** Keeps down the scores that each thread holds. */
 const MAX_PIECE_SECONDS = 3600;
 
@@ -24,15 +25,20 @@ type Timing = Pick<Scorer, 'memory' | 'lookAhead'>;
  * no end, because a stated duration may be wrong.
  */
 export function planPieces(
-  { duration, isLossy }: { duration: number; isLossy: boolean },
+  {
+    duration = 0,
+    seekable,
+    bitDepth,
+    isDecodedAside,
+  }: Pick<AudioStream, 'duration' | 'seekable' | 'bitDepth' | 'isDecodedAside'>,
   threads: number,
   timing: Timing,
 ): Piece[] {
-  const { seconds, memories } = SHORTEST_PIECE[isLossy ? 'lossy' : 'lossless'];
+  const { seconds, memories } = SHORTEST_PIECE[bitDepth || isDecodedAside ? 'usual' : 'slow'];
   const shortest = Math.max(seconds, memories * (timing.memory ?? Infinity));
   const rounds = Math.ceil(duration / (threads * MAX_PIECE_SECONDS));
   const pieces = Math.min(rounds * threads, Math.floor(duration / shortest));
-  if (pieces < 2) return [];
+  if (!seekable || pieces < 2) return [];
   const boundary = (index: number) => (index < pieces ? Math.round((index * duration) / pieces) : Infinity);
   return Array.from({ length: pieces }, (_, index) => pieceBetween(boundary(index), boundary(index + 1), timing));
 }

@@ -35,10 +35,16 @@ test.each([
 
 test('short recordings, and methods that never forget, are left whole', () => {
   const timing = { memory: 14, lookAhead: 1 };
-  expect(planPieces({ duration: 300, isLossy: false }, 8, timing)).toEqual([]);
-  expect(planPieces({ duration: 36000, isLossy: false }, 8, { lookAhead: 1 })).toEqual([]);
-  expect(planPieces({ duration: 3600, isLossy: false }, 2, timing).map(({ kept }) => kept)).toEqual([
+  expect(planPieces({ duration: 300, seekable: true, bitDepth: 16 }, 8, timing)).toEqual([]);
+  expect(planPieces({ duration: 36000, seekable: true, bitDepth: 16 }, 8, { lookAhead: 1 })).toEqual([]);
+  expect(planPieces({ duration: 3600, seekable: true, bitDepth: 16 }, 2, timing).map(({ kept }) => kept)).toEqual([
     { start: 0, end: 1800 },
     { start: 1800, end: Infinity },
   ]);
+});
+
+test('ten minutes are shared out only where decoding is slow, and a stream never is', () => {
+  const count = (audio) =>
+    planPieces({ duration: 600, seekable: true, ...audio }, 2, { memory: 110, lookAhead: 3 }).length;
+  expect([{}, { isDecodedAside: true }, { bitDepth: 16 }, { seekable: false }].map(count)).toEqual([2, 0, 0, 0]);
 });

@@ -41,6 +41,7 @@ export function speedUp(track: Track, reader: ByteReader, options: OpenOptions):
   return {
     ...track,
     sampleRate,
+    isDecodedAside: true,
     async *decode(from, findings) {
       const { decodeLong } = await import('./ffmpeg-long.ts');
       yield* decodeLong(track, reader, { preferredRate: sampleRate }, from, findings);

@@ -105,7 +105,7 @@ async function* writeDrafts(
 ): AsyncGenerator<CutOutcome> {
   const tasks: CutTask[] = [];
   for (const { source, result, files } of recordings) {
-    const count = Math.min(jobs / recordings.length, result.duration / SHORTEST_PIECE.lossless.seconds, files.length);
+    const count = Math.min(jobs / recordings.length, result.duration / SHORTEST_PIECE.usual.seconds, files.length);
     const byChannel = groupByKey(files.map((file) => [String(file.spans[0]?.channel), file]));
     for (const own of files.length > 0 ? byChannel.values() : [[]]) {
       tasks.push(...(await splitTask({ source, track, tracks: result.tracks, files: own }, Math.floor(count))));

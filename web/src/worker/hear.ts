@@ -32,9 +32,7 @@ export async function plan(files: readonly File[], detection: Detection, workers
   if (files.length > 1) return [];
   const audio = await openSound({ files });
   await audio.close();
-  if (!audio.seekable || !audio.duration) return [];
-  const recording = { duration: audio.duration, isLossy: audio.bitDepth === undefined };
-  return planPieces(recording, workers, await createScorer(await loadMethod(detection), audio, detection));
+  return planPieces(audio, workers, await createScorer(await loadMethod(detection), audio, detection));
 }
 
 /** Several files are one track per person. `onProgress` gets a fraction, unless the length is not stated. */
