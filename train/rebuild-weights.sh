@@ -12,7 +12,9 @@ cd "$(dirname "$0")/.."
 npm ci
 npm ci --prefix train --ignore-scripts
 npx tsx train/src/gather/main.ts --base "$base" --out "$work/corpus" "${@:3}"
-npm run trainer -- train "$work/corpus/training" --recipe shipped --out "$work/run"
+npm run trainer -- train "$work/corpus/training" --recipe base --out "$work/base"
+npm run trainer -- calibrate "$work/base/small.bin" "$base/meetings" --out "$work/base/calibrated.bin"
+npm run trainer -- train "$work/corpus/training" --recipe shipped --from "$work/base/calibrated.bin" --out "$work/run"
 for model in default fast; do
   npm run trainer -- calibrate "$work/run/$model.bin" "$base/meetings" --out "weights/$model.bin"
 done

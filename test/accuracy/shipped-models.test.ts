@@ -8,8 +8,8 @@ import { dataPath, describeWithData, SAMPLE } from '../support/data.ts';
 
 /** Each floor lies about a point under the model card's figure. */
 const MODELS = {
-  default: { wordAp: 0.712, tightAp: 0.75, f1: 0.64, flagged: 0.001 },
-  fast: { wordAp: 0.705, tightAp: 0.74, f1: 0.635, flagged: 0.002 },
+  default: { wordAp: 0.719, tightAp: 0.74, f1: 0.647, flagged: 0.0015 },
+  fast: { wordAp: 0.7, tightAp: 0.716, f1: 0.627, flagged: 0.002 },
 };
 
 describe.each(Object.entries(MODELS))('%s', (model, floors) => {

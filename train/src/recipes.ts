@@ -101,7 +101,7 @@ export const RECIPES = {
   /** The second stage: `default` learns real sound, and teaches a copy that is pruned to half its size. */
   shipped: {
     ...TUNED,
-    steps: 2816,
+    steps: 3328,
     reuse: 2,
     pool: 1024,
     learners: [
@@ -124,7 +124,7 @@ export const RECIPES = {
       babble: 0.02,
       gate: 0.04,
     },
-    steps: 7600,
+    steps: 8500,
     batch: 32,
     reuse: 1,
     pool: 32,

@@ -140,7 +140,7 @@ function multiplier() {
   };
 }
 
-const [corpus, scenes = '500'] = process.argv.slice(2);
+const [corpus, scenes = '900'] = process.argv.slice(2);
 const weights = fit(await simulate(corpus, Number(scenes)), new Random(3));
 writeFileSync(
   OUT,

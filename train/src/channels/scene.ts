@@ -123,7 +123,7 @@ export function simulateScene(material: Material, random: Random): { samples: Fl
   const isRoom = random.chance(0.55);
   const channelCount = random.pick([2, 2, 2, 2, 2, 3, 4, 4]);
   // One too few leaves a channel spare. Extra people have no microphone, or share the first.
-  const extra = random.pick(isRoom ? [-1, 0, 0, 0, 0, 1, 1, 2, 2] : [-1, 0, 0, 0, 0, 1, 1]);
+  const extra = random.pick(isRoom ? [-1, 0, 0, 0, 0, 1, 1, 2, 2] : [-1, 0, 0, 0, 0, 0, 1]);
   const isShared = !isRoom || random.chance(0.1);
   const people = converse(material, channelCount + extra, seconds, size, random).map(({ dry, spans }, index) => {
     // Coughs and laughs carry to the other microphones, as speech does.
