@@ -17,6 +17,8 @@ export interface Blocks {
   readonly alone: readonly number[];
   /** The mean length of those blocks' embeddings. */
   readonly scale: number;
+  /** The share of the speech that is more likely overlapped than not. */
+  readonly overlapShare: number;
 }
 
 /** `frames` are `step` seconds each, and begin with the embeddings. */
@@ -34,7 +36,9 @@ export function blocksOf(all: Float32Array, frames: Frames, step: number): Block
     const embedding = embeddings.subarray(block * EMBEDDING_SIZE);
     return Math.sqrt(dot(embedding, embedding));
   });
-  return { embeddings, speech, alone, scale: mean(lengths) || 1 };
+  const likely = (track: Float32Array) => track.reduce((count, score) => count + Number(score >= 0.5), 0);
+  const overlapShare = likely(frames.overlap) / (likely(frames.speech) || 1);
+  return { embeddings, speech, alone, scale: mean(lengths) || 1, overlapShare };
 }
 
 /** Speech that is taken to be one person's. */

@@ -10,10 +10,12 @@ import { dot, dotAll, unit } from './vectors.ts';
 const MAX_SPEAKERS = 100;
 /** First guesses, or twice the count that was asked for. It is also the most people that `auto` finds. */
 const SEEDS = 20;
-/** In a typical block's product with its voice. While clusters form, cheap changes would split one voice by its sounds. */
-const CHANGE_COSTS = { clustering: 1.5, following: 0.5 };
+/** In a typical block's product with its voice. */
+const CHANGE_COST = 0.7;
 /** Clusters less distinct than the first are one person. Under the second they are, even if that leaves fewer than were asked for. */
-const DISTINCT = { enough: 0.18, atAll: 0.1 };
+const DISTINCT = { enough: 0.155, atAll: 0.095 };
+/** Overlap takes several people, so each 1% of it makes clusters count as 3.5% more distinct, up to this share. */
+const BY_OVERLAP = { gain: 3.5, share: 0.1 };
 
 export interface SpeakerCount {
   readonly least: number;
@@ -41,6 +43,7 @@ export function findClusters(
   areApart = (_a: Cluster, _b: Cluster) => false,
 ): Cluster[] {
   if (blocks.alone.length === 0) return [];
+  const enough = DISTINCT.enough / (1 + BY_OVERLAP.gain * Math.min(blocks.overlapShare, BY_OVERLAP.share));
   let { clusters, changes } = reassign(blocks, seedClusters(blocks, Math.max(SEEDS, 2 * least)));
   for (let reassignedAt = Infinity; ; ) {
     // A pass over the audio after each merge would cost much, and change little while there are many clusters.
@@ -49,46 +52,62 @@ export function findClusters(
       reassignedAt = clusters.length;
     }
     const isTooMany = clusters.length > most;
-    const limit = isTooMany ? Infinity : clusters.length > least ? DISTINCT.enough : DISTINCT.atAll;
+    const limit = isTooMany ? Infinity : clusters.length > least ? enough : DISTINCT.atAll;
     const closest = clusters
       .flatMap((a, index) =>
-        clusters.slice(0, index).map((b) => ({ a, b, value: distinctness(a, b, changes(a, b), blocks) })),
+        clusters
+          .slice(0, index)
+          .map((b) => ({ a, b, value: distinctness(a, b, changes(a, b), blocks, clusters.length) })),
       )
       .sort((first, second) => first.value - second.value)
       .find(({ a, b, value }) => value < limit && (isTooMany || !areApart(a, b)));
-    if (!closest) return reassign(blocks, clusters, CHANGE_COSTS.following).clusters;
+    if (!closest) return reassign(blocks, clusters).clusters;
     const { a, b } = closest;
     clusters = [merged(a, b), ...clusters.filter((cluster) => cluster !== a && cluster !== b)];
   }
 }
 
-/** Gives each block to the cluster that fits it, and drops those left empty. `changes` counts how often two of them follow each other with no pause. */
-function reassign(blocks: Blocks, before: readonly Direction[], change = CHANGE_COSTS.clustering) {
+/** How often two clusters follow each other: in all, and with no pause. */
+interface Changes {
+  readonly all: number;
+  readonly sudden: number;
+}
+
+/** Gives each block to the cluster that fits it, and drops those left empty. */
+function reassign(blocks: Blocks, before: readonly Direction[]) {
   const { alone } = blocks;
-  const { leaders } = followVoices(blocks, before, change);
-  const all = clustersOf(blocks, leaders, before.length);
-  const counts = all.map(() => all.map(() => 0));
-  for (let i = 1; i < alone.length; i++)
-    if (alone[i] === alone[i - 1] + 1) counts[leaders[alone[i - 1]]][leaders[alone[i]]]++;
-  const count = (from: Cluster, to: Cluster) => counts[all.indexOf(from)]?.[all.indexOf(to)] ?? 0;
+  const { leaders } = followVoices(blocks, before);
+  const after = clustersOf(blocks, leaders, before.length);
+  const counts = after.map(() => after.map(() => ({ all: 0, sudden: 0 })));
+  for (let i = 1; i < alone.length; i++) {
+    const [from, to] = [leaders[alone[i - 1]], leaders[alone[i]]];
+    if (from === to) continue;
+    for (const count of [counts[from][to], counts[to][from]]) {
+      count.all++;
+      if (alone[i] === alone[i - 1] + 1) count.sudden++;
+    }
+  }
   return {
-    clusters: [...new Set(alone.map((block) => all[leaders[block]]))],
-    changes: (a: Cluster, b: Cluster) => count(a, b) + count(b, a),
+    clusters: [...new Set(alone.map((block) => after[leaders[block]]))],
+    changes: (a: Cluster, b: Cluster): Changes => counts[after.indexOf(a)]?.[after.indexOf(b)] ?? { all: 0, sudden: 0 },
   };
 }
 
-/** The cosine distance between two clusters, less for each reason to doubt that they are two people. */
-function distinctness(a: Cluster, b: Cluster, changes: number, { alone, scale }: Blocks): number {
+/** The cosine distance between two of `count` clusters, less for each reason to doubt that they are two people. */
+function distinctness(a: Cluster, b: Cluster, changes: Changes, { alone, scale }: Blocks, count: number): number {
+  const shorter = Math.min(a.seconds, b.seconds);
   // A little odd-sounding speech is easily found in anybody's, and the more easily the longer they talk.
   const heard = Math.min(Math.max(alone.length * BLOCK_SECONDS, 20), 400);
   const seconds = (a.seconds * b.seconds) / (a.seconds + b.seconds);
-  const bySize = (seconds / (seconds + 8 * (heard / 100) ** 0.4)) ** 0.7;
+  const bySize = (seconds / (seconds + 14 * Math.sqrt(heard / 100))) ** 0.6;
   // Leftovers point every way, and so have a short mean.
   const meanLength = ({ sum, seconds }: Cluster) => (Math.sqrt(dot(sum, sum)) * BLOCK_SECONDS) / (seconds * scale);
-  const byFocus = Math.sqrt(Math.min(meanLength(a), meanLength(b)) / 0.6);
+  const byFocus = (Math.min(meanLength(a), meanLength(b)) / 0.6) ** 0.8;
   // People seldom change in mid-phrase, while one voice's sounds often do.
-  const byChanges = Math.exp(-changes / (Math.min(a.seconds, b.seconds) + 2));
-  return (1 - cosineOf(a, b)) * bySize * byFocus * byChanges;
+  const bySuddenChanges = Math.exp(-changes.sudden / (shorter + 2));
+  // Two people on their own take turns, while a lone talker's microphone changes once or twice.
+  const byTurns = count > 2 ? 1 : 1 - (0.9 * shorter) / ((shorter + 20) * (1 + changes.all));
+  return (1 - cosineOf(a, b)) * bySize * byFocus * bySuddenChanges * byTurns;
 }
 
 /**
@@ -98,7 +117,6 @@ function distinctness(a: Cluster, b: Cluster, changes: number, { alone, scale }:
 export function followVoices(
   { embeddings, speech, scale }: Blocks,
   clusters: readonly Direction[],
-  change = CHANGE_COSTS.following,
 ): { leaders: Uint8Array; products: Float32Array } {
   const count = clusters.length;
   const products = dotAll(
@@ -111,7 +129,7 @@ export function followVoices(
   const best = new Uint8Array(speech.length + 1);
   for (let block = 0; block < speech.length; block++) {
     const talking = Math.min(speech[block], speech[Math.max(0, block - 1)]);
-    const afterChange = totals[best[block]] - (change * (1 + talking)) / 2;
+    const afterChange = totals[best[block]] - (CHANGE_COST * (1 + talking)) / 2;
     const weight = speech[block] / scale;
     let leader = 0;
     for (let voice = 0, at = block * count; voice < count; voice++, at++) {

@@ -4,7 +4,7 @@ import { BLOCK_SECONDS } from '../network/embeddings.ts';
 import type { NeuralDetectors } from '../network/overlap-detector.ts';
 import type { Analysis, FoundSpeakers, FrameLayout } from '../timeline/analysis.ts';
 import type { DetectorOptions } from '../timeline/detector.ts';
-import { type Frames, framesIn, labelFrames, SPEAKING } from '../timeline/frames.ts';
+import { type Frames, framesIn, labelFrames } from '../timeline/frames.ts';
 import { speakingSpans } from '../timeline/segmenter.ts';
 import { spansBySpeaker } from '../timeline/spans.ts';
 import type { Evidence } from '../timeline/speakers.ts';
@@ -16,8 +16,6 @@ import { areKnownApart, enrolVoices, matchVoices, type VoiceSamples, type Voices
 /** In live audio, a stranger is remembered once this many seconds of them have been heard. */
 const STRANGER_SECONDS = 2;
 const MAX_STRANGERS = 100;
-/** Overlap of this score, in this share of the frames with speech, is more than one talker's false alarms. */
-const CLEAR_OVERLAP = { score: 0.5, share: 0.02 };
 
 export class SpeakerFinder {
   /** A detector that also gives out embeddings. */
@@ -49,7 +47,7 @@ export class SpeakerFinder {
     const channels = spansBySpeaker(turnsOfChannels(analysis, speakingSpans(frames.speech, step, duration)) ?? []);
     const voices = this.#voices ?? new Map();
     if (!talkers || channels.size < this.#count.least) {
-      const clusters = findClusters(blocks, withOverlap(this.#count, analysis), areKnownApart(voices));
+      const clusters = findClusters(blocks, this.#count, areKnownApart(voices));
       return { ...analysis, speakers: describe(blocks, clusters, withNumbers(matchVoices(clusters, voices), voices)) };
     }
     const clusters = talkers.names.map((name) => {
@@ -88,15 +86,6 @@ export class SpeakerFinder {
       return evidenceOf(speakers, speakingSpans(frames.speech, step, Infinity, framesIn(origin, step)), origin);
     };
   }
-}
-
-/** Clear overlap takes two people, however alike their voices are. */
-function withOverlap({ least, most }: SpeakerCount, { frames }: Analysis): SpeakerCount {
-  const countFrom = (score: number, track: Float32Array) =>
-    track.reduce((sum, value) => sum + Number(value >= score), 0);
-  const isClear =
-    countFrom(CLEAR_OVERLAP.score, frames.overlap) > CLEAR_OVERLAP.share * countFrom(SPEAKING, frames.speech);
-  return { least: isClear ? Math.min(Math.max(least, 2), most) : least, most };
 }
 
 function describe(blocks: Blocks, clusters: readonly Cluster[], names: readonly string[]): FoundSpeakers {

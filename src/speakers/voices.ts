@@ -20,7 +20,7 @@ export type Voices = ReadonlyMap<string, Cluster>;
 const SAMPLE_SECONDS = 300;
 const LEAST_SPEECH_SECONDS = 0.5;
 /** The cosine from which a voice is a sample's. It rises with each doubling of the samples, since one is then more likely alike by chance. */
-const SAME_VOICE = { cosine: 0.6, perDoubling: 0.025 };
+const SAME_VOICE = { cosine: 0.65, perDoubling: 0.02 };
 
 export async function enrolVoices(samples: VoiceSamples, createDetector: NeuralDetectors): Promise<Voices> {
   const voices = new Map<string, Cluster>();
