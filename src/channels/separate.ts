@@ -16,12 +16,16 @@ const ALONE = 500;
 /** The most `Cue.leak` in such a channel: about 1 dB above its noise. */
 const INAUDIBLE = 0.07;
 
-/** The downmix cannot hear a much quieter talker, so a sure gate needs none: this power lets 0.7 pass alone. */
-const SURENESS = 2.5;
+/** The downmix cannot hear a much quieter talker, so a sure gate needs none: this power lets 0.62 pass alone. */
+const SURENESS = 1.4;
 /** In logits. The gate is too shy on clean lines and too bold on real headsets, and `Cue.clutter` tells them apart. */
-const [TRUST, DISTRUST] = [0.7, 1.2];
+const [TRUST, DISTRUST] = [0.6, 1.2];
+/** In logits. The gate seldom meets two people on one channel, and so is too slow to believe it. */
+const SHARED_TRUST = 0.7;
 /** Somebody has no microphone if the downmix heard speech that is no channel's own in this share of so many blocks: 20 s. */
-const OUTSIDERS = { share: 0.045, blocks: 100 };
+const OUTSIDERS = { share: 0.04, blocks: 100 };
+/** The power of the downmix's score where it then stands alone, so that it must reach 0.43. */
+const ROOM_DOUBT = 1.4;
 const OUTPUTS = WIDTHS[WIDTHS.length - 1];
 
 /** In seconds. The spectrogram and the resampler take the last 75 ms. */
@@ -82,7 +86,7 @@ export class SeparateStage implements Stage {
         const speaks = sigmoid(logits[row + Output.speaks]);
         this.#quietFor[channel] = speaks >= SPEAKING ? 0 : this.#quietFor[channel] + 1;
         const isMono = isAlone && cues[channel][at + Cue.leak] < INAUDIBLE;
-        const both = isMono ? cues[channel][at + Cue.overlap] ** 2 : sigmoid(logits[row + Output.both]);
+        const both = isMono ? cues[channel][at + Cue.overlap] ** 2 : sigmoid(logits[row + Output.both] + SHARED_TRUST);
         activity[channel][frame] = isMono ? Math.max(speaks, cues[channel][at + Cue.speech]) : speaks;
         if (isScored) overlap[frame] = Math.max(overlap[frame], both);
       }
@@ -96,7 +100,7 @@ export class SeparateStage implements Stage {
       const score = overlapOf(activity[second][frame], cues[second], at);
       const [mixSpeech, mixOverlap] = [cues[0][at + Cue.mixSpeech], cues[0][at + Cue.mixOverlap] ** 2];
       if (inOneRoom[frame] && mixSpeech >= SPEAKING && activity[first][frame] < SPEAKING) unowned++;
-      overlap[frame] = Math.max(overlap[frame], score, hasOutsiders ? mixOverlap : 0);
+      overlap[frame] = Math.max(overlap[frame], score, hasOutsiders ? mixOverlap ** ROOM_DOUBT : 0);
       // Whoever is part of an overlap at the default threshold counts as speaking, and so is named.
       for (const channel of [first, second])
         activity[channel][frame] = Math.max(activity[channel][frame], Math.sqrt(score));

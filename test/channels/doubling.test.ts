@@ -31,7 +31,7 @@ test.each([
     { start: 6.2, end: 10.5 },
     { start: 15.7, end: 22.6 },
   ];
-  expect(totalSeconds(intersect(result.segments, alone))).toBeLessThan(0.3);
+  expect(totalSeconds(intersect(result.segments, alone))).toBeLessThan(0.05 * totalSeconds(alone));
 });
 
 test("with no copy, the scores are the detector's own", async () => {

@@ -53,7 +53,8 @@ describeIf(LIBTORCH, 'LIBTORCH is not set', 'the trainer', () => {
 
   test('a short run lowers the loss, of each network', () => {
     const lastLoss = (...args) => Number(/loss: \w+ ([\d.]+)\n$/.exec(train(...args).stderr)[1]);
-    expect(lastLoss('longer', 39)).toBeLessThan(0.9 * lastLoss('briefly', 1));
+    // The same 32 examples: one at a time while learning, and all at once before it.
+    expect(lastLoss('longer', 32)).toBeLessThan(0.9 * lastLoss('briefly', 1, '--batch', '32'));
     const speakers = ['--recipe', 'speakers', '--batch', '16'];
     expect(lastLoss('voices', 10, ...speakers)).toBeLessThan(lastLoss('voices-briefly', 1, ...speakers));
     expect(
