@@ -21,7 +21,7 @@ const MAX_PIECE_SECONDS = 3600;
 type Timing = Pick<Scorer, 'memory' | 'lookAhead'>;
 
 /**
- * Equal pieces for `threads` to share, in whole seconds, or none where the recording is best left whole. The last has
+ * Pieces of equal work for `threads` to share, in whole seconds, or none where the recording is best left whole. The last has
  * no end, because a stated duration may be wrong.
  */
 export function planPieces(
@@ -35,11 +35,14 @@ export function planPieces(
   timing: Timing,
 ): Piece[] {
   const { seconds, memories } = SHORTEST_PIECE[bitDepth || isDecodedAside ? 'usual' : 'slow'];
-  const shortest = Math.max(seconds, memories * (timing.memory ?? Infinity));
+  const { memory = Infinity } = timing;
+  const shortest = Math.max(seconds, memories * memory);
   const rounds = Math.ceil(duration / (threads * MAX_PIECE_SECONDS));
   const pieces = Math.min(rounds * threads, Math.floor(duration / shortest));
   if (!seekable || pieces < 2) return [];
-  const boundary = (index: number) => (index < pieces ? Math.round((index * duration) / pieces) : Infinity);
+  // The first piece has nothing to read before it, so it keeps that much more.
+  const boundary = (index: number) =>
+    index < pieces ? index && Math.round(memory + (index * (duration - memory)) / pieces) : Infinity;
   return Array.from({ length: pieces }, (_, index) => pieceBetween(boundary(index), boundary(index + 1), timing));
 }
 

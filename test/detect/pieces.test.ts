@@ -38,8 +38,8 @@ test('short recordings, and methods that never forget, are left whole', () => {
   expect(planPieces({ duration: 300, seekable: true, bitDepth: 16 }, 8, timing)).toEqual([]);
   expect(planPieces({ duration: 36000, seekable: true, bitDepth: 16 }, 8, { lookAhead: 1 })).toEqual([]);
   expect(planPieces({ duration: 3600, seekable: true, bitDepth: 16 }, 2, timing).map(({ kept }) => kept)).toEqual([
-    { start: 0, end: 1800 },
-    { start: 1800, end: Infinity },
+    { start: 0, end: 1807 },
+    { start: 1807, end: Infinity },
   ]);
 });
 

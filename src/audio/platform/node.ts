@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import { open, readFile } from 'node:fs/promises';
+import { delimiter, join } from 'node:path';
 import { InputError } from '../../errors.ts';
 import { collectIfCrowded } from '../../kernels/address-space.ts';
 import { readFromMemory, type StoredFile, type StoredInput } from '../../stored-file.ts';
@@ -41,13 +43,19 @@ export function speedUp(track: Track, reader: ByteReader, options: OpenOptions):
   return {
     ...track,
     sampleRate,
-    isDecodedAside: true,
+    isDecodedAside: isFfmpegOnPath(),
     async *decode(from, findings) {
       const { decodeLong } = await import('./ffmpeg-long.ts');
       yield* decodeLong(track, reader, { preferredRate: sampleRate }, from, findings);
     },
   };
 }
+
+/** Only for planning the threads, since starting ffmpeg to find out would take longer. */
+const isFfmpegOnPath = (): boolean =>
+  (process.env.PATH ?? '')
+    .split(delimiter)
+    .some((folder) => ['ffmpeg', 'ffmpeg.exe'].some((name) => existsSync(join(folder, name))));
 
 /** Reads a model or bases whole. */
 export async function readStoredFile(input: StoredInput): Promise<StoredFile> {
