@@ -64,7 +64,7 @@ const featureStream = new FeatureStream(new Workspace(), () => {});
 const features = await costOf(WHOLE, (samples) => featureStream.push(samples));
 const rates: string[][] = [];
 const costs: string[][] = [];
-for (const name of settings.model ? [settings.model] : BUNDLED_MODELS.keys()) {
+for (const name of settings.model ? [settings.model] : ['default', 'fast']) {
   const model = readModel(name);
   const create = neuralDetectors(model);
   const detect = (samples: Float32Array) => {
