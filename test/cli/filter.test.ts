@@ -31,6 +31,7 @@ describe('a plain table', () => {
     ['voice.tsv', 'client_id\tpath\tsentence\n', 'a\tone.wav\tShe said "no", twice.\n', 'b\ttalk.wav\tYes.\n'],
     ['own.csv', 'File,Audio Length\n', 'one.wav,3\n', 'talk.wav,12\n'],
     ['titled.csv', 'Audio\nfile_name,text\n', 'one.wav,a\n', 'talk.wav,b\n'],
+    ['titled-path.csv', 'Audio\npath,text\n', 'one.wav,a\n', 'talk.wav,b\n'],
     ['own.jsonl', '', '{"file": 7, "audio": "one.wav"}\n', '{"file": 8, "audio": "talk.wav"}\n'],
   ])('%s is judged by whole files', (name, header, good, bad) => {
     writeFiles(cwd, { [name]: header + bad + good });

@@ -22,15 +22,20 @@ export async function openTable(path: string, paths: PathFinder): Promise<Table>
   if (/^\[\s*(\{|$)/.test(texts.find(Boolean) ?? '')) {
     throw new InputError(path, 'this is one JSON array; a manifest has a row of JSON on each line');
   }
-  // A title above the header may be a word such as "Audio", so the sure names are looked for first.
-  for (const isAudio of [namesAudio, mayNameAudio]) {
+  // A title above the header may be a word such as "Audio", so that stands for a header only if nothing else does.
+  const headerTests = [
+    (columns: string[]) => columns.some(namesAudio),
+    (columns: string[]) => columns.length > 1 && columns.some(mayNameAudio),
+    (columns: string[]) => columns.some(mayNameAudio),
+  ];
+  for (const isHeader of headerTests) {
     for (const [index, text] of texts.entries()) {
       if (text.startsWith('{') && parseJson(text)) return { kind: 'json', rows: jsonRows(lines, paths) };
       for (const separator of SEPARATORS) {
         const cells = cellsOf(text, separator, true);
         const columns = Array.isArray(cells) ? cells.map((cell) => cell.trim().toLowerCase()) : [];
         const isSplit = columns.length > 1 || !SEPARATORS.some((other) => text.includes(other));
-        if (isSplit && columns.some(isAudio))
+        if (isSplit && isHeader(columns))
           return { kind: 'csv', rows: csvRows(lines, index, columns, separator, paths) };
       }
     }
