@@ -2,7 +2,7 @@ import { mean } from '../dsp/arrays.ts';
 import type { Analysis, FoundSpeakers } from '../timeline/analysis.ts';
 import { framesIn, SPEAKING, spanOf } from '../timeline/frames.ts';
 import { findRuns } from '../timeline/segmenter.ts';
-import { intersect, roundTime, union } from '../timeline/spans.ts';
+import { intersect, roundTime, spansNear, union } from '../timeline/spans.ts';
 import type { Evidence } from '../timeline/speakers.ts';
 import type { Span } from '../timeline/types.ts';
 
@@ -16,13 +16,21 @@ export function evidenceOf(
   origin = 0,
 ): Evidence {
   const led = names.map((): Span[] => []);
+  // A change within a block of a pause is that pause, or a sliver of the next turn would come before it.
+  const edgeAt = (block: number) => {
+    const time = roundTime(origin + block * step);
+    const [around] = spansNear(speech, { start: time, end: time });
+    if (!around || time <= around.start || time >= around.end) return time;
+    const nearest = time - around.start < around.end - time ? around.start : around.end;
+    return Math.abs(nearest - time) < step ? nearest : time;
+  };
   for (let from = 0, to = 1; to <= leaders.length; to++) {
     if (leaders[to] === leaders[from]) continue;
-    led[leaders[from]]?.push({ start: roundTime(origin + from * step), end: roundTime(origin + to * step) });
+    led[leaders[from]]?.push({ start: edgeAt(from), end: edgeAt(to) });
     from = to;
   }
   return {
-    tracks: new Map(names.map((name, person) => [name, intersect(led[person], speech)])),
+    tracks: new Map(names.map((name, person) => [name, intersect(union(led[person]), speech)])),
     likeness({ start, end }) {
       const from = Math.min(Math.round((start - origin) / step), leaders.length - 1);
       const to = Math.max(Math.round((end - origin) / step), from + 1);

@@ -30,6 +30,7 @@ test('the three people in the sample are found, and both have a turn in each ove
   const result = await detectOverlap(SAMPLE, { speakers: 3 });
   expect(peopleIn(result)).toEqual(['speaker 1', 'speaker 2', 'speaker 3']);
   expect(new DiarizationEvaluation().add({ turns: truth }, result).metrics().singleSpeakerConfusion).toBeLessThan(0.03);
+  expect(result.turns.filter(({ start, end }) => end - start < 0.2)).toEqual([]);
   expect(result.segments[0]).toMatchObject({ speakers: ['speaker 2', 'speaker 3'], type: 'interruption' });
   expect(result.segments[1].speakers).toEqual(['speaker 3', 'speaker 1', 'speaker 2']);
   expect(totalSeconds(subtract(result.segments, overlapOfTurns(result.turns)))).toBeLessThan(0.1);

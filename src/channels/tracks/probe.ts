@@ -45,7 +45,7 @@ export function pooled(values: Float32Array, frames: number): Float32Array {
   return sums;
 }
 
-/** The power in each band of each `frames` frames. `Math.exp` takes a quarter of the time of `**`. */
+/** The power in each band of each `frames` frames. `Math.exp` is much faster than `**`. */
 export const powersOf = ({ levels }: Probe, frames: number): Float32Array =>
   pooled(
     levels.map((level) => Math.exp((level * Math.LN10) / 10)),
