@@ -38,7 +38,7 @@ export async function train({ recipe, simulator, folder, sets, start }: Run): Pr
   const done = restoreCheckpoint(checkpoint, recipe, learners);
   const replay = new Replay(simulator, recipe, done + 1);
   const before = start && (await validate(encodeModel(start), sets));
-  if (before?.length) console.log(`before: ${describeScores(before, sets)}`);
+  if (before) console.log(`before: ${describeScores(before, sets)}`);
   const [isReportDue, isSaveDue] = [every(REPORT_SECONDS), every(SAVE_SECONDS)];
   const started = performance.now();
 
@@ -46,7 +46,7 @@ export async function train({ recipe, simulator, folder, sets, start }: Run): Pr
     const scores = await validate(weights, sets);
     // A smaller network is not held to the scores of the one that it was cut from.
     const bar = learner.isPruned ? undefined : before;
-    const isKept = !start || sets.length === 0 || isBetter(scores, sets, learner.best ?? bar, bar);
+    const isKept = !start || isBetter(scores, sets, learner.best ?? bar, bar);
     if (sets.length > 0)
       console.error(`step ${step}, ${learner.name}: ${describeScores(scores, sets)}${isKept ? '; kept' : ''}`);
     if (!isKept) return;
