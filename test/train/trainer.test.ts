@@ -51,6 +51,13 @@ describeIf(LIBTORCH, 'LIBTORCH is not set', 'the trainer', () => {
     expect(stored('resumed', 'quick.bin').equals(stored('whole', 'quick.bin'))).toBe(true);
   });
 
+  test('each example is dealt as often as the recipe says, and alike after resuming', () => {
+    const dealtFrom = (step) => JSON.parse(run(process.execPath, '--import', 'tsx', 'test/train/deal.ts', step).stdout);
+    const batches = dealtFrom('1');
+    expect(batches.flat().sort((a, b) => a - b)).toEqual(Array.from({ length: 192 }, (_, index) => index >> 1));
+    expect(dealtFrom('12')).toEqual(batches.slice(11));
+  });
+
   test('a short run lowers the loss, of each network', () => {
     const lastLoss = (...args) => Number(/loss: \w+ ([\d.]+)\n$/.exec(train(...args).stderr)[1]);
     // The same 32 examples: one at a time while learning, and all at once before it.
