@@ -12,6 +12,7 @@ const names = z.optional(z.array(z.string()));
 const amount = { count: z.number(), seconds };
 const type = z.enum(OVERLAP_TYPES);
 const inOrder = z.refine<{ start: number; end: number }>(({ start, end }) => end >= start);
+const spans = z.array(z.object(times).check(inOrder));
 
 // Loose, so that fields that are added without a new version pass through.
 const resultSchema = z.looseObject({
@@ -32,10 +33,10 @@ const resultSchema = z.looseObject({
       .object({ ...times, score: z._default(z.number(), 1), speakers: names, guessed: names, type: z.optional(type) })
       .check(inOrder),
   ),
-  speech: z._default(z.array(z.object(times).check(inOrder)), []),
+  speech: z._default(spans, []),
   channels: z._default(z.enum(['mix', 'separate']), 'mix'),
   turns: z.optional(z.array(z.object({ ...times, speaker: z.string() }).check(inOrder))),
-  doubts: z.optional(z.array(z.object(times).check(inOrder))),
+  doubts: z.optional(spans),
   talkOver: z.optional(
     z.array(
       z.object({

@@ -2,6 +2,7 @@ import { mean } from '../dsp/arrays.ts';
 import { BLOCK_SECONDS } from '../network/embeddings.ts';
 import { EMBEDDING_SIZE } from '../network/shape.ts';
 import { type Frames, framesIn, SPEAKING } from '../timeline/frames.ts';
+import { shareOf } from '../timeline/statistics.ts';
 import { addTo, countOf, dot, newVector, unit } from './vectors.ts';
 
 /** A block whose mean overlap score is under this has one voice. It is fixed, so that the threshold cannot move a turn. */
@@ -37,7 +38,7 @@ export function blocksOf(all: Float32Array, frames: Frames, step: number): Block
     return Math.sqrt(dot(embedding, embedding));
   });
   const likely = (track: Float32Array) => track.reduce((count, score) => count + Number(score >= 0.5), 0);
-  const overlapShare = likely(frames.overlap) / (likely(frames.speech) || 1);
+  const overlapShare = shareOf(likely(frames.overlap), likely(frames.speech));
   return { embeddings, speech, alone, scale: mean(lengths) || 1, overlapShare };
 }
 

@@ -7,7 +7,7 @@ import { pathToFileURL } from 'node:url';
 import { launch } from 'puppeteer-core';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { startApp } from '../../bench/page/app.ts';
-import { findOnPath } from '../../bench/page/chromium.ts';
+import { findOnPath } from '../../src/audio/platform/node.ts';
 import { exportsOf } from '../report/results.ts';
 import { describeWithProgram, overtalk, parseJsonLines, scratchFolder } from '../support/command.ts';
 import { SAMPLE, SAMPLE_RTTM } from '../support/data.ts';

@@ -43,7 +43,8 @@ export function speedUp(track: Track, reader: ByteReader, options: OpenOptions):
   return {
     ...track,
     sampleRate,
-    isDecodedAside: isFfmpegOnPath(),
+    // Only for planning the threads, so ffmpeg is not started to find out.
+    isDecodedAside: findOnPath(['ffmpeg', 'ffmpeg.exe']) !== undefined,
     async *decode(from, findings) {
       const { decodeLong } = await import('./ffmpeg-long.ts');
       yield* decodeLong(track, reader, { preferredRate: sampleRate }, from, findings);
@@ -51,11 +52,11 @@ export function speedUp(track: Track, reader: ByteReader, options: OpenOptions):
   };
 }
 
-/** Only for planning the threads, since starting ffmpeg to find out would take longer. */
-const isFfmpegOnPath = (): boolean =>
+export const findOnPath = (names: readonly string[]): string | undefined =>
   (process.env.PATH ?? '')
     .split(delimiter)
-    .some((folder) => ['ffmpeg', 'ffmpeg.exe'].some((name) => existsSync(join(folder, name))));
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find(existsSync);
 
 /** Reads a model or bases whole. */
 export async function readStoredFile(input: StoredInput): Promise<StoredFile> {

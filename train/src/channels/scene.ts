@@ -9,6 +9,7 @@ import type { Random } from '../../../src/random.ts';
 import { union, widen } from '../../../src/timeline/spans.ts';
 import type { Span } from '../../../src/timeline/types.ts';
 import { Fourier } from '../simulation/fourier.ts';
+import { addInto } from '../simulation/sound.ts';
 import { breath, knock, normalised, scatter } from './nuisances.ts';
 
 const FRAME = RATE / 100;
@@ -59,12 +60,8 @@ export async function readMaterial(corpus: string, random: Random) {
   };
 }
 
-function addTo(target: Float32Array, sound: Float32Array, offset: number, decibels: number): void {
-  const gain = decibelsToGain(decibels);
-  for (let i = Math.max(0, -offset); i < Math.min(sound.length, target.length - offset); i++) {
-    target[offset + i] += gain * sound[i];
-  }
-}
+const addTo = (target: Float32Array, sound: Float32Array, offset: number, decibels: number): void =>
+  addInto(target, sound, offset, decibelsToGain(decibels));
 
 /** People take turns, come in early, and put short words into each other's turns. Some hardly speak. */
 function converse(material: Material, count: number, seconds: number, size: number, random: Random) {
