@@ -1,3 +1,4 @@
+import { FloatQueue } from '../dsp/float-queue.ts';
 import { Workspace } from '../kernels/workspace.ts';
 
 /** Channels are compared in ticks of 40 ms. */
@@ -21,6 +22,7 @@ export class Downmixer {
   readonly #workspace = new Workspace();
   readonly #channels: Float32Array[];
   readonly #mix: Float32Array;
+  readonly #mixed = new FloatQueue();
   readonly #recent: Covariance[] = [];
   #tick = 0;
   #held = 0;
@@ -34,11 +36,9 @@ export class Downmixer {
     ).map((address) => this.#workspace.floats(address, capacity));
   }
 
-  /** The mix of every tick that these samples complete. */
+  /** The mix of every tick that these samples complete, valid until the next call. */
   push(channels: readonly Float32Array[]): Float32Array {
     const { length } = channels[0];
-    const mixed = new Float32Array(this.#held + length);
-    let written = 0;
     for (let read = 0; read < length; ) {
       const tickLength = this.#tickStart(this.#tick + 1) - this.#tickStart(this.#tick);
       const count = Math.min(tickLength - this.#held, length - read);
@@ -48,10 +48,9 @@ export class Downmixer {
       read += count;
       this.#held += count;
       if (this.#held < tickLength) break;
-      mixed.set(this.#mixTick(), written);
-      written += tickLength;
+      this.#mixed.push(this.#mixTick());
     }
-    return mixed.subarray(0, written);
+    return this.#mixed.take(Infinity);
   }
 
   flush(): Float32Array {
