@@ -19,5 +19,6 @@ for model in default fast; do
   npm run trainer -- calibrate "$work/run/$model.bin" "$base/meetings" --out "weights/$model.bin"
 done
 npm run trainer -- train "$work/corpus/training" --recipe speakers --out "$work/speakers"
-cp "$work/speakers/speakers.bin" weights/
+npm run trainer -- train "$work/corpus/training" --recipe alike --from "$work/speakers/speakers.bin" --out "$work/alike"
+cp "$work/alike/speakers.bin" weights/
 npm run build

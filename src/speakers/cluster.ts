@@ -13,9 +13,9 @@ const SEEDS = 20;
 /** In a typical block's product with its voice. */
 const CHANGE_COST = 0.7;
 /** Clusters less distinct than the first are one person. Under the second they are, even if that leaves fewer than were asked for. */
-const DISTINCT = { enough: 0.155, atAll: 0.095 };
-/** Overlap takes several people, so each 1% of it makes clusters count as 3.5% more distinct, up to this share. */
-const BY_OVERLAP = { gain: 3.5, share: 0.1 };
+const DISTINCT = { enough: 0.19, atAll: 0.095 };
+/** Overlap takes several people, so each 1% of it makes clusters count as 8% more distinct, up to this share. */
+const BY_OVERLAP = { gain: 8, share: 0.1 };
 
 export interface SpeakerCount {
   readonly least: number;

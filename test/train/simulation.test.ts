@@ -3,12 +3,14 @@ import { describe, expect, test } from 'vitest';
 import { resample } from '../../src/audio/resampler.ts';
 import { concatenate, splitRows } from '../../src/dsp/arrays.ts';
 import { sigmoid } from '../../src/dsp/scales.ts';
+import { groupByKey } from '../../src/groups.ts';
 import { Random } from '../../src/random.ts';
 import { coveredBy } from '../../src/timeline/spans.ts';
 import { fitLogistic } from '../../train/src/calibration/logistic.ts';
 import { prune } from '../../train/src/network/prune.ts';
 import { recode } from '../../train/src/simulation/codecs.ts';
 import { simulate } from '../../train/src/simulation/example.ts';
+import { drawLineUps } from '../../train/src/simulation/line-up.ts';
 import { AMID_LOOK_ALIKES, SIMULATION } from '../../train/src/simulation/settings.ts';
 import { play, rms, soundOf } from '../../train/src/simulation/sound.ts';
 import { STRETCH_MARGIN, stretch } from '../../train/src/simulation/stretch.ts';
@@ -85,6 +87,19 @@ test('a quick exchange has several speakers and no overlap', () => {
     expect(pattern.filter((turns) => turns.length > 0).length).toBeGreaterThan(1);
     expect(coveredBy(pattern, 2)).toEqual([]);
   }
+});
+
+test('a line-up gives each talker six others of their own kind of voice, and two parts', () => {
+  const voices = Array.from({ length: 3000 }, (_, person) => ({
+    person,
+    levels: { length: 1000 },
+    print: new Float32Array(64).fill(1, person % 10, (person % 10) + 1),
+  }));
+  const parts = drawLineUps({ voices: [voices] }, new Random(1)).flat();
+  const counts = (keyOf) =>
+    [...groupByKey(parts.map((part) => [keyOf(part), part])).values()].map(({ length }) => length);
+  expect(counts(({ voice }) => voice.person)).toEqual(Array(56).fill(2));
+  for (const count of counts(({ voice, speed }) => `${voice.person % 10} ${speed}`)) expect(count % 14).toBe(0);
 });
 
 test('the logistic fit recovers a planted line', () => {

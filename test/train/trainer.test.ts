@@ -58,16 +58,42 @@ describeIf(LIBTORCH, 'LIBTORCH is not set', 'the trainer', () => {
     expect(dealtFrom('12')).toEqual(batches.slice(11));
   });
 
-  test('a short run lowers the loss, of each network', () => {
+  test("a short run lowers the overlap network's loss", () => {
     const lastLoss = (...args) => Number(/loss: \w+ ([\d.]+)\n$/.exec(train(...args).stderr)[1]);
     // The same 32 examples: one at a time while learning, and all at once before it.
     expect(lastLoss('longer', 32)).toBeLessThan(0.9 * lastLoss('briefly', 1, '--batch', '32'));
-    const speakers = ['--recipe', 'speakers', '--batch', '16'];
-    expect(lastLoss('voices', 10, ...speakers)).toBeLessThan(lastLoss('voices-briefly', 1, ...speakers));
-    expect(
-      decodeModel({ name: 'voices', bytes: stored('voices', 'speakers.bin') }, 'speakers').layers.at(-1).outChannels,
-    ).toBe(64);
   }, 300_000);
+
+  test('a new speaker network is written', () => {
+    train('voices', 1, '--recipe', 'speakers', '--batch', '16');
+    const { layers } = decodeModel({ name: 'voices', bytes: stored('voices', 'speakers.bin') }, 'speakers');
+    expect(layers.at(-1).outChannels).toBe(64);
+  });
+
+  test('the speaker loss falls in training, and a like voice is a rival unless it may be the same person', () => {
+    const { rival, same, learning } = JSON.parse(
+      run(process.execPath, '--import', 'tsx', 'test/train/contrast.ts').stdout,
+    );
+    expect(learning.at(-1)).toBeLessThan(learning[0] / 2);
+    // Each of 32 overlaps is torn between its two talkers. Four crops meet two rivals that lead by the margin.
+    expect(same).toBeCloseTo((32 * 0.4 * Math.LN2) / 112, 3);
+    expect(rival - same).toBeCloseTo((4 * Math.log(1 + 2 * Math.exp(20 * 0.1))) / 112, 3);
+  });
+
+  test("the speaker network refuses one's own recordings, which it would not use", () => {
+    expect(train('refused', 1, '--recipe', 'alike', '--monologues', 'sample').stderr).toContain('the corpus alone');
+  });
+
+  test('a speaker network goes on from the bundled one', () => {
+    expect(train('alike', 1, '--recipe', 'alike', '--batch', '16').status).toBe(0);
+    const lastWeights = (bytes) => decodeModel({ name: 'voices', bytes }, 'speakers').layers.at(-1).weights;
+    const [before, after] = [readFileSync(join(ROOT, 'weights/speakers.bin')), stored('alike', 'speakers.bin')].map(
+      lastWeights,
+    );
+    const change = Math.hypot(...after.map((weight, index) => weight - before[index])) / Math.hypot(...before);
+    expect(change).toBeGreaterThan(0);
+    expect(change).toBeLessThan(0.01);
+  });
 
   test("tuning on one's own labels prints the scores before and after, and writes only what is better", () => {
     const { stdout, status } = train('tuned', 2, '--from', 'fast', '--conversations', 'sample');

@@ -34,8 +34,10 @@ async function runTraining(corpus: string, options: TrainOptions): Promise<void>
   const recipe: Recipe = { ...RECIPES[name ?? (isTuning ? 'tune' : 'quick')], ...changes };
   if (isTuning && name && !('from' in RECIPES[name]))
     throw new UsageError(`the recipe ${name} makes new networks; use tune`);
+  if (recipe.task === 'speakers' && (conversations ?? monologues ?? validate[0]))
+    throw new UsageError('the speaker network learns from the corpus alone, and is not validated');
   const file = recipe.from === undefined ? undefined : await readWeights(recipe.from);
-  const start = file && decodeModel(file, 'overlap');
+  const start = file && decodeModel(file, recipe.task);
   refuseToOverwrite(
     recipe.learners.map(({ name }) => join(out, `${name}.bin`)),
     [recipe.from],
@@ -57,7 +59,7 @@ async function runTraining(corpus: string, options: TrainOptions): Promise<void>
   console.error(
     `Training ${recipe.learners.map(({ name }) => name).join(', ')} on the ${deviceName}. Reading ${corpus}…`,
   );
-  const simulator = await Simulator.open(corpus, threads, file?.bytes, own);
+  const simulator = await Simulator.open(corpus, threads, { [recipe.task]: file?.bytes }, own);
   try {
     if (recipe.task === 'overlap') sets.unshift(await simulatedSet(simulator, recipe));
     await train({ recipe, simulator, folder: out, sets, start });

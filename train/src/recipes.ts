@@ -71,6 +71,23 @@ const WITHOUT_REAL_SOUND = {
 
 const NEW = { task: 'overlap', seed: 1, warmUp: 150, weightDecay: 0.06, simulation: SIMULATION } as const;
 const TUNED = { ...NEW, from: 'default', warmUp: 20, weightDecay: 0, batch: 16, reuse: 1, pool: 64 } as const;
+const VOICES = {
+  ...NEW,
+  task: 'speakers',
+  simulation: {
+    ...SIMULATION,
+    ...WITHOUT_REAL_SOUND,
+    echo: 0.02,
+    telephone: 0.1,
+    music: 0.06,
+    codec: 0.1,
+    babble: 0.02,
+    gate: 0.04,
+  },
+  batch: 32,
+  reuse: 1,
+  pool: 32,
+} as const;
 
 export const RECIPES = {
   /** One new network, for a processor. */
@@ -109,25 +126,21 @@ export const RECIPES = {
       { name: 'fast', outline: FAST, rate: 2.5e-3, teacher: { name: 'default', share: 0.7 } },
     ],
   },
-  /** The package's speaker network. */
+  /** The first stage of the package's speaker network. */
   speakers: {
-    ...NEW,
-    task: 'speakers',
+    ...VOICES,
     weightDecay: 0.04,
-    simulation: {
-      ...SIMULATION,
-      ...WITHOUT_REAL_SOUND,
-      echo: 0.02,
-      telephone: 0.1,
-      music: 0.06,
-      codec: 0.1,
-      babble: 0.02,
-      gate: 0.04,
-    },
     steps: 8500,
-    batch: 32,
-    reuse: 1,
-    pool: 32,
     learners: [{ name: 'speakers', outline: SPEAKERS, rate: 4e-3 }],
+  },
+  /** The second stage: it learns from voices that it finds alike. */
+  alike: {
+    ...VOICES,
+    from: 'speakers',
+    seed: 3,
+    warmUp: 50,
+    weightDecay: 0.05,
+    steps: 4000,
+    learners: [{ name: 'speakers', rate: 1.1e-3 }],
   },
 } satisfies Record<string, Recipe>;

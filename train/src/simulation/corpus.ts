@@ -13,10 +13,15 @@ import { toFrames, toSeconds } from './timing.ts';
 import type { Pattern } from './turns.ts';
 import type { Voice } from './voice.ts';
 
+export interface Speaker extends Voice {
+  /** Folders that may be one person have the same number, from 1 on. */
+  person: number;
+}
+
 /** Everything that examples are made from, grouped by set. A larger set, or a longer voice, is listed more often. */
 export interface Corpus {
   /** Speakers belong to the set that the first word of their folder names. */
-  voices: Voice[][];
+  voices: Speaker[][];
   /** Those of the sets that have no script. */
   unscripted: Voice[][];
   /** Real recordings, listed once for each minute: those sets as they are, and the user's own. */
@@ -40,6 +45,8 @@ export interface Decoder {
 
 const INTERJECTION_SETS = ['filler', 'hum', 'shout', 'word'];
 const UNSCRIPTED_SETS = ['narrative', 'retelling', 'creole'];
+/** These have a folder for each clip, since they do not say who speaks. */
+const UNNAMED_SETS = ['cvclip', 'picovoice', 'radio'];
 const LEAST_SPEECH_FRAMES = toFrames(1.5);
 /** Under this many dB of clearance, a voice's background hides where its speech ends. */
 const LEAST_CLEARANCE = 22;
@@ -103,12 +110,14 @@ async function readVoices(
   folder: string,
   speakers: ReturnType<typeof groupsIn>,
   decoder: Decoder,
-): Promise<Map<string, Voice[]>> {
+): Promise<Map<string, Speaker[]>> {
   const voices = await Promise.all(speakers.map(({ paths }) => decoder.readVoice(paths)));
   const byCorpus = groupByKey(
     voices.flatMap((voice, index) => {
       if (voice.speechFrames < LEAST_SPEECH_FRAMES || voice.clearance < LEAST_CLEARANCE) return [];
-      return repeated([setOf(speakers[index].name), voice] as const, toSeconds(voice.speechFrames) / 3);
+      const set = setOf(speakers[index].name);
+      const person = 1 + (UNNAMED_SETS.includes(set) ? voices.length + UNNAMED_SETS.indexOf(set) : index);
+      return repeated([set, { ...voice, person }] as const, toSeconds(voice.speechFrames) / 3);
     }),
   );
   if (new Set([...byCorpus.values()].flat()).size < 2) {

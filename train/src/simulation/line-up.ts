@@ -1,37 +1,48 @@
 // Examples for the speaker network. Seven talkers speak in turn, and each is heard again in another example of the
-// same chunk: with other words, in another place, and beside other people.
+// same chunk: with other words, and beside other people.
+import { greatest } from 'd3-array';
 import { decibelsToGain } from '../../../src/dsp/scales.ts';
 import { SINGLE_BANDS } from '../../../src/network/bands.ts';
 import { extractFeatures } from '../../../src/network/clip-features.ts';
 import { BANDS, PLANES } from '../../../src/network/features.ts';
 import type { Random } from '../../../src/random.ts';
+import { dot } from '../../../src/speakers/vectors.ts';
 import type { FrameRange } from '../../../src/timeline/frames.ts';
 import { addEvents } from './background.ts';
 import { transmit } from './channel.ts';
-import type { Corpus } from './corpus.ts';
+import type { Corpus, Speaker } from './corpus.ts';
 import { equalise, randomEqualiser } from './equaliser.ts';
 import type { SimulationSettings } from './settings.ts';
 import { fade, play } from './sound.ts';
 import { type Place, Stage } from './stage.ts';
-import { CHUNK_EXAMPLES, EXAMPLE_CROPS, EXAMPLE_FRAMES, EXAMPLE_STEPS, FRAME, toFrames } from './timing.ts';
-import type { Voice } from './voice.ts';
+import {
+  CHUNK_EXAMPLES,
+  EXAMPLE_CROPS,
+  EXAMPLE_FRAMES,
+  EXAMPLE_STEPS,
+  EXAMPLE_TARGETS,
+  FRAME,
+  TALKERS,
+  toFrames,
+} from './timing.ts';
 
 /** The talkers in these positions overlap with the next. An example's crops are its talkers alone, then these overlaps. */
 export const OVERLAPPING = [1, 4];
-export const TALKERS = EXAMPLE_CROPS - OVERLAPPING.length;
 const HALF_CHUNK = CHUNK_EXAMPLES / 2;
 /** A voice at another speed is another talker. */
 const SPEEDS = [0.88, 0.94, 1, 1, 1.06, 1.12];
 /** Two crops that share few words need this much of a voice. */
 const LEAST_VOICE_FRAMES = toFrames(2.6);
+/** Talkers come in groups, each member the most like the first among so many. Voices drawn by chance are too easily told apart. */
+const ALIKE = { group: 7, among: 100 };
 const STEP_FRAMES = EXAMPLE_FRAMES / EXAMPLE_STEPS;
 /** The standard deviation of the pitch between a talker's crops, as a ratio. Talk ranges wider than reading does. */
-const PITCH_SPREAD = 0.06;
+const PITCH_SPREAD = 0.09;
 /** Bands on each side in the mean that takes the harmonics out of a spectrum. */
 const ENVELOPE_REACH = 4;
 
 interface Part {
-  voice: Voice;
+  voice: Speaker;
   speed: number;
   /** Which half of the voice is heard: 0 or 1. */
   half: number;
@@ -43,13 +54,28 @@ export const talkerAt = (example: number, position: number): number =>
 
 /** The talkers of each example in a chunk. */
 export function drawLineUps(corpus: Corpus, random: Random): Part[][] {
-  const talkers: Omit<Part, 'half'>[] = [];
-  for (let tries = 0; talkers.length < HALF_CHUNK * TALKERS; tries++) {
-    const voice = random.pick(random.pick(corpus.voices));
-    const isFit = voice.levels.length >= LEAST_VOICE_FRAMES && talkers.every((talker) => talker.voice !== voice);
-    // A small corpus has to repeat itself.
-    if (isFit || tries > 1000) talkers.push({ voice, speed: random.pick(SPEEDS) });
+  const drawn: Omit<Part, 'half'>[] = [];
+  const draw = (): Speaker => {
+    for (let tries = 0; ; tries++) {
+      const voice = random.pick(random.pick(corpus.voices));
+      const isNew = drawn.every((talker) => talker.voice !== voice);
+      // A small corpus has to repeat itself.
+      if ((isNew && voice.levels.length >= LEAST_VOICE_FRAMES) || tries > 100) return voice;
+    }
+  };
+  while (drawn.length < HALF_CHUNK * TALKERS) {
+    const speed = random.pick(SPEEDS);
+    const first = draw();
+    drawn.push({ voice: first, speed });
+    const { print } = first;
+    if (!print) continue;
+    const likeness = (voice: Speaker) => (voice.person === first.person ? -1 : dot(print, voice.print as Float32Array));
+    for (let member = 1; member < ALIKE.group; member++) {
+      const voice = greatest(Array.from({ length: ALIKE.among }, draw), likeness) as Speaker;
+      drawn.push({ voice, speed });
+    }
   }
+  const talkers = random.shuffled(drawn.slice(0, HALF_CHUNK * TALKERS));
   return Array.from({ length: CHUNK_EXAMPLES }, (_, example) =>
     Array.from({ length: TALKERS }, (_, position) => ({
       ...talkers[talkerAt(example, position)],
@@ -58,13 +84,17 @@ export function drawLineUps(corpus: Corpus, random: Random): Part[][] {
   );
 }
 
-/** The targets are [crop][step]: 1 where the step belongs to the crop. */
+/**
+ * `line` draws the microphone and the line. The targets are [crop][step], with 1 where the step belongs to the crop, and
+ * then each talker's identity.
+ */
 export function playLineUp(
   parts: Part[],
   corpus: Corpus,
   place: Place,
   random: Random,
   settings: SimulationSettings,
+  line: Random,
 ): { features: Int16Array; targets: Float32Array } {
   const { alone, together } = drawCrops(random);
   const stage = new Stage(place, random, settings);
@@ -75,15 +105,17 @@ export function playLineUp(
     stage.add(clip, from * FRAME, decibelsToGain(random.normal(0, 4)), stage.newPosition());
   }
   addEvents(stage, corpus, random, settings);
-  const features = extractFeatures(transmit(stage.spectrum(), random, settings));
+  const features = extractFeatures(transmit(stage.spectrum(), line, settings));
   // The second plane is relative to whoever spoke before, so this network does without it.
   for (let i = 1; i < features.length; i += PLANES) features[i] = 0;
   for (const crop of alone) if (random.chance(0.5)) movePitch(features, crop, Math.exp(random.normal(0, PITCH_SPREAD)));
 
-  const targets = new Float32Array(EXAMPLE_CROPS * EXAMPLE_STEPS);
+  const targets = new Float32Array(EXAMPLE_TARGETS.speakers);
   for (const [crop, { from, to }] of [...alone, ...together].entries()) {
     targets.fill(1, crop * EXAMPLE_STEPS + from / STEP_FRAMES, crop * EXAMPLE_STEPS + to / STEP_FRAMES);
   }
+  const identities = parts.map(({ voice, speed }) => voice.person * SPEEDS.length + SPEEDS.indexOf(speed));
+  targets.set(identities, EXAMPLE_CROPS * EXAMPLE_STEPS);
   return { features, targets };
 }
 

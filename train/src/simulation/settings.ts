@@ -77,6 +77,8 @@ export const SIMULATION = {
   faintVoice: 0.02,
 
   // The channel.
+  /** Of the speaker network's chunks: all examples share a place and a line, as the voices that it must tell apart do. */
+  oneRecording: 0.7,
   echo: 0.12,
   telephone: 0.2,
   lowPass: 0.16,

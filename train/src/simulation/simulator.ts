@@ -30,11 +30,11 @@ export class Simulator {
     this.#pool = startThreads(threads, corpus);
   }
 
-  /** `model` finds the false alarms in real recordings, which are left out without it. */
+  /** An overlap model finds the false alarms in real recordings, which are left out without it. A speaker model finds voices that are alike. */
   static async open(
     folder: string,
     threads: number,
-    model?: Uint8Array,
+    models: Partial<Record<Task, Uint8Array>> = {},
     own: readonly Labelled[] = [],
   ): Promise<Simulator> {
     const pool = startThreads(threads);
@@ -43,8 +43,10 @@ export class Simulator {
         folder,
         {
           readSound: (path) => pool.run(path, { name: 'readSound' }),
-          readVoice: (paths) => pool.run(paths, { name: 'readVoice' }),
-          readRecording: model && ((recording) => pool.run({ ...recording, model }, { name: 'readRecording' })),
+          readVoice: (paths) => pool.run({ paths, model: models.speakers }, { name: 'readVoice' }),
+          readRecording:
+            models.overlap &&
+            ((recording) => pool.run({ ...recording, model: models.overlap }, { name: 'readRecording' })),
         },
         own,
       );

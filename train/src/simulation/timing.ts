@@ -11,10 +11,11 @@ export const EXAMPLE_FEATURES = EXAMPLE_FRAMES * BANDS * PLANES;
 /** Labels come as often as the detector's scores. */
 export const LABEL_STEP = (FRAMES_PER_SCORE * FRAME) / RATE;
 export const EXAMPLE_LABELS = EXAMPLE_FRAMES / FRAMES_PER_SCORE;
-/** The speaker network's steps in an example, and the stretches of it that are embedded. */
+/** The speaker network's steps in an example, its talkers, and the stretches of it that are embedded. */
 export const EXAMPLE_STEPS = EXAMPLE_FRAMES / 4;
+export const TALKERS = 7;
 export const EXAMPLE_CROPS = 9;
-export const EXAMPLE_TARGETS = { overlap: EXAMPLE_LABELS * CLASSES, speakers: EXAMPLE_CROPS * EXAMPLE_STEPS };
+export const EXAMPLE_TARGETS = { overlap: EXAMPLE_LABELS * CLASSES, speakers: EXAMPLE_CROPS * EXAMPLE_STEPS + TALKERS };
 /** Examples that a thread makes at a time. */
 export const CHUNK_EXAMPLES = 16;
 

@@ -7,6 +7,8 @@ export interface Voice extends Sound {
   speechFrames: number;
   /** How far the background lies under the speech, in dB. */
   clearance: number;
+  /** Its embedding, in a run that starts from a speaker network. */
+  print?: Float32Array;
 }
 
 const NEIGHBOURHOOD_FRAMES = 100;

@@ -17,6 +17,7 @@ import { type Sound, soundOf } from './sound.ts';
 import type { Place } from './stage.ts';
 import { CHUNK_EXAMPLES, EXAMPLE_FEATURES, EXAMPLE_TARGETS, RATE } from './timing.ts';
 import { type Voice, voiceOf } from './voice.ts';
+import { createVoiceprinter } from './voiceprint.ts';
 
 export { readRecording } from './recordings.ts';
 
@@ -44,11 +45,15 @@ const corpus: Corpus = workerData[1];
 
 export const readSound = async (path: string): Promise<Sound> => soundOf(await readMono(path, RATE));
 
-export async function readVoice(paths: string[]): Promise<Voice> {
+let voiceprintOf: ReturnType<typeof createVoiceprinter> | undefined;
+
+export async function readVoice({ paths, model }: { paths: string[]; model?: Uint8Array }): Promise<Voice> {
   const parts: Float32Array[] = [];
   const pause = new Float32Array(0.2 * RATE);
   for (const path of paths) parts.push(pause, await readMono(path, RATE));
-  return voiceOf(soundOf(concatenate([...parts, pause])));
+  const voice = voiceOf(soundOf(concatenate([...parts, pause])));
+  voiceprintOf ??= model && createVoiceprinter(model);
+  return { ...voice, print: voiceprintOf?.(voice) };
 }
 
 export async function fillChunk({ task, chunk, ...order }: ChunkOrder): Promise<void> {
@@ -84,8 +89,13 @@ export async function conversations({ seed, index, simulation }: Order): Promise
 function lineUps({ seed, index, simulation }: Order): Chunk[] {
   const random = new Random(seed, index, 0);
   const parts = drawLineUps(corpus, random);
-  return inPlaces(random, simulation, (place, settings, example) =>
-    playLineUp(parts[example], corpus, place, random, settings),
+  const isOneRecording = random.chance(simulation.oneRecording);
+  const line = () => (isOneRecording ? new Random(seed, index, 1) : random);
+  return inPlaces(
+    random,
+    simulation,
+    (place, settings, example) => playLineUp(parts[example], corpus, place, random, settings, line()),
+    isOneRecording ? CHUNK_EXAMPLES : EXAMPLES_PER_PLACE,
   );
 }
 
@@ -93,14 +103,14 @@ function inPlaces<T>(
   random: Random,
   simulation: SimulationSettings,
   make: (place: Place, settings: SimulationSettings, example: number) => T,
+  perPlace = EXAMPLES_PER_PLACE,
 ): T[] {
   const examples: T[] = [];
   while (examples.length < CHUNK_EXAMPLES) {
     withScratch(() => {
       const settings = random.chance(simulation.lookAlikes) ? { ...simulation, ...AMID_LOOK_ALIKES } : simulation;
       const place = drawPlace(corpus, random, settings);
-      for (let i = 0; i < EXAMPLES_PER_PLACE; i++)
-        withScratch(() => examples.push(make(place, settings, examples.length)));
+      for (let i = 0; i < perPlace; i++) withScratch(() => examples.push(make(place, settings, examples.length)));
     });
   }
   return examples;

@@ -207,3 +207,6 @@ export class Tensor {
     return Tensor.joined(variables.map((variable) => new Tensor(torch.gradientOf(variable.#handle))));
   }
 }
+
+export const crossEntropy = (logits: Tensor, wanted: Tensor): Tensor =>
+  logits.logSoftmax().times(wanted).sum().times(-1);

@@ -22,7 +22,7 @@ export class Learner {
   readonly isPruned: boolean;
   /** The scores of the weights that were written last. */
   best: Scores | undefined;
-  readonly #start: Model<'overlap'> | undefined;
+  readonly #start: Model | undefined;
   readonly #rate: number;
   readonly #network: Network;
   /** The mean of the network over the last steps, which varies less on real recordings than any one of them. */
@@ -33,11 +33,7 @@ export class Learner {
   readonly #recentLoss = Tensor.from(Float32Array.of(0));
   #stepsTaken = 0;
 
-  constructor(
-    { name, outline, rate, teacher }: LearnerRecipe,
-    { task, seed, weightDecay }: Recipe,
-    start?: Model<'overlap'>,
-  ) {
+  constructor({ name, outline, rate, teacher }: LearnerRecipe, { task, seed, weightDecay }: Recipe, start?: Model) {
     const shape = outline && shapeOf(task, outline);
     const first = start && shape ? prune(start, shape) : (start ?? shape);
     if (!first) throw new UsageError('this recipe starts from weights; give --from');
@@ -97,8 +93,8 @@ export class Learner {
 
   export({ features, size }: Batch): Model {
     const { framesPerStep } = this.#average.shape;
-    const network = { framesPerStep, layers: this.#average.export(features, size) };
+    const model = this.#objective.modelOf({ framesPerStep, layers: this.#average.export(features, size) });
     // Tuned weights keep the calibration and the thresholds that they started with.
-    return this.#start ? { ...this.#start, ...network } : this.#objective.modelOf(network);
+    return { ...model, ...this.#start, layers: model.layers };
   }
 }

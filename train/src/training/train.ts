@@ -28,16 +28,16 @@ export interface Run {
   folder: string;
   sets: readonly ValidationSet[];
   /** The weights to start from, if any. */
-  start?: Model<'overlap'>;
+  start?: Model;
 }
 
-/** Runs a recipe from its checkpoint, if any. It keeps the latest weights of a new network, and the best of a tuned one. */
+/** Runs a recipe from its checkpoint, if any. It keeps a tuned overlap network's best weights, and otherwise the latest. */
 export async function train({ recipe, simulator, folder, sets, start }: Run): Promise<void> {
   const checkpoint = join(folder, 'checkpoint');
   const learners = recipe.learners.map((learner) => new Learner(learner, recipe, start));
   const done = restoreCheckpoint(checkpoint, recipe, learners);
   const replay = new Replay(simulator, recipe, done + 1);
-  const before = start && (await validate(encodeModel(start), sets));
+  const before = start?.task === 'overlap' ? await validate(encodeModel(start), sets) : undefined;
   if (before) console.log(`before: ${describeScores(before, sets)}`);
   const [isReportDue, isSaveDue] = [every(REPORT_SECONDS), every(SAVE_SECONDS)];
   const started = performance.now();
@@ -46,7 +46,7 @@ export async function train({ recipe, simulator, folder, sets, start }: Run): Pr
     const scores = await validate(weights, sets);
     // A smaller network is not held to the scores of the one that it was cut from.
     const bar = learner.isPruned ? undefined : before;
-    const isKept = !start || isBetter(scores, sets, learner.best ?? bar, bar);
+    const isKept = !before || isBetter(scores, sets, learner.best ?? bar, bar);
     if (sets.length > 0)
       console.error(`step ${step}, ${learner.name}: ${describeScores(scores, sets)}${isKept ? '; kept' : ''}`);
     if (!isKept) return;
@@ -73,7 +73,7 @@ export async function train({ recipe, simulator, folder, sets, start }: Run): Pr
     if (isValidated || isSaveDue()) saveCheckpoint(checkpoint, recipe, learners, step);
     if (isLast || isReportDue()) report(recipe, learners, step, (performance.now() - started) / 1000 / (step - done));
   }
-  for (const { name, best } of start ? learners : []) {
+  for (const { name, best } of before ? learners : []) {
     console.log(
       best ? `after, ${name}.bin: ${describeScores(best, sets)}` : `${name} got no better, so it was not written`,
     );

@@ -6,6 +6,14 @@ const clonkClip = (name: string) => new RegExp(`Skin\\.ocg/(Adventurer|Alchemist
 /** Acted speech, and human sounds that are not words. */
 export const EXPRESSIVE: Source[] = [
   {
+    title: 'Killkan',
+    credit: 'Radialistas Apasionadas y Apasionados; Taguchi, Saransig, Velásquez and Chiang, 2024',
+    licence: 'CC BY 4.0',
+    origin: { repository: 'ctaguchi/killkan', commit: '55ddc6743fdb7f0569a7fcdd65176fb1a3a9751f' },
+    // A radio play in Kichwa, cut into sentences. It does not say who speaks which.
+    rules: [{ match: /^data\/Chapter(\d+)\/(\d+)\/\d+\.mp4$/, to: 'speech/radio-$1_$2/sentence' }],
+  },
+  {
     title: 'Berlin Database of Emotional Speech',
     credit: 'Burkhardt, Paeschke, Rolfes, Sendlmeier and Weiss, 2005',
     licence: 'CC0',
