@@ -33,7 +33,7 @@ const HALF_CHUNK = CHUNK_EXAMPLES / 2;
 const SPEEDS = [0.88, 0.94, 1, 1, 1.06, 1.12];
 /** Two crops that share few words need this much of a voice. */
 const LEAST_VOICE_FRAMES = toFrames(2.6);
-/** Talkers come in groups, each member the most like the first among so many. Voices drawn by chance are too easily told apart. */
+/** Random voices are too easily told apart. So each member of a group is, among so many, the most like its first. */
 const ALIKE = { group: 7, among: 100 };
 const STEP_FRAMES = EXAMPLE_FRAMES / EXAMPLE_STEPS;
 /** The standard deviation of the pitch between a talker's crops, as a ratio. Talk ranges wider than reading does. */

@@ -30,7 +30,10 @@ export class Simulator {
     this.#pool = startThreads(threads, corpus);
   }
 
-  /** An overlap model finds the false alarms in real recordings, which are left out without it. A speaker model finds voices that are alike. */
+  /**
+   * An overlap model finds the false alarms in real recordings, which are left out without it. A speaker model finds
+   * voices that are alike.
+   */
   static async open(
     folder: string,
     threads: number,
