@@ -13,7 +13,7 @@ const SEEDS = 20;
 /** In a typical block's product with its voice. */
 const CHANGE_COST = 0.7;
 /** Clusters less distinct than the first are one person. Under the second they are, even if that leaves fewer than were asked for. */
-const DISTINCT = { enough: 0.19, atAll: 0.095 };
+const DISTINCT = { enough: 0.19, atAll: 0.1 };
 /** Overlap takes several people, so each 1% of it makes clusters count as 8% more distinct, up to this share. */
 const BY_OVERLAP = { gain: 8, share: 0.1 };
 
@@ -97,16 +97,16 @@ function reassign(blocks: Blocks, before: readonly Direction[]) {
 function distinctness(a: Cluster, b: Cluster, changes: Changes, { alone, scale }: Blocks, count: number): number {
   const shorter = Math.min(a.seconds, b.seconds);
   // A little odd-sounding speech is easily found in anybody's, and the more easily the longer they talk.
-  const heard = Math.min(Math.max(alone.length * BLOCK_SECONDS, 20), 400);
+  const heard = Math.min(Math.max(alone.length * BLOCK_SECONDS, 20), 300);
   const seconds = (a.seconds * b.seconds) / (a.seconds + b.seconds);
-  const bySize = (seconds / (seconds + 14 * Math.sqrt(heard / 100))) ** 0.6;
+  const bySize = (seconds / (seconds + 12 * (heard / 100) ** 0.75)) ** 0.6;
   // Leftovers point every way, and so have a short mean.
   const meanLength = ({ sum, seconds }: Cluster) => (Math.sqrt(dot(sum, sum)) * BLOCK_SECONDS) / (seconds * scale);
   const byFocus = (Math.min(meanLength(a), meanLength(b)) / 0.6) ** 0.8;
   // People seldom change in mid-phrase, while one voice's sounds often do.
   const bySuddenChanges = Math.exp(-changes.sudden / (shorter + 2));
   // Two people on their own take turns, while a lone talker's microphone changes once or twice.
-  const byTurns = count > 2 ? 1 : 1 - (0.9 * shorter) / ((shorter + 20) * (1 + changes.all));
+  const byTurns = count > 2 ? 1 : 1 - (1.1 * shorter) / ((shorter + 20) * (1 + changes.all));
   return (1 - cosineOf(a, b)) * bySize * byFocus * bySuddenChanges * byTurns;
 }
 
