@@ -14,7 +14,7 @@ import type { Pattern } from './turns.ts';
 import type { Voice } from './voice.ts';
 
 export interface Speaker extends Voice {
-  /** Folders that may be one person have the same number, from 1 on. */
+  /** Folders that may be one person have the same number. */
   person: number;
 }
 
@@ -116,7 +116,7 @@ async function readVoices(
     voices.flatMap((voice, index) => {
       if (voice.speechFrames < LEAST_SPEECH_FRAMES || voice.clearance < LEAST_CLEARANCE) return [];
       const set = setOf(speakers[index].name);
-      const person = 1 + (UNNAMED_SETS.includes(set) ? voices.length + UNNAMED_SETS.indexOf(set) : index);
+      const person = UNNAMED_SETS.includes(set) ? voices.length + UNNAMED_SETS.indexOf(set) : index;
       return repeated([set, { ...voice, person }] as const, toSeconds(voice.speechFrames) / 3);
     }),
   );
